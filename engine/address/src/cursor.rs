@@ -4,10 +4,10 @@ use planscope_syntax::{Diagnostic, Span};
 
 use crate::{InstanceKey, ModuleInstance, ModuleStep, Resource, ResourceMode};
 
-/// Reads a traversal from left to right, its root counting as the first name.
+/// Reads an address from a traversal, from left to right. The traversal's root counts as its first name.
 pub struct Cursor<'a> {
     traversal: &'a Traversal,
-    /// How many of the root and the steps are taken.
+    /// How many parts have been read, the root included.
     taken: usize,
     summary: &'static str,
 }
@@ -21,7 +21,7 @@ impl<'a> Cursor<'a> {
         Diagnostic::error(self.summary, detail).at(self.traversal.span())
     }
 
-    /// The steps not yet taken.
+    /// The steps that have not been read yet.
     pub fn rest(&self) -> &'a [TraversalStep] {
         self.traversal.steps.get(self.taken.saturating_sub(1)..).unwrap_or_default()
     }
@@ -50,7 +50,7 @@ impl<'a> Cursor<'a> {
         Some(name.clone())
     }
 
-    /// The key in brackets, if that is what comes next.
+    /// Reads the key in brackets, if one comes next.
     pub fn key(&mut self) -> Result<InstanceKey, Diagnostic> {
         let key = match self.rest().first().map(|step| &step.kind) {
             None | Some(StepKind::Attribute(_)) => return Ok(InstanceKey::None),
@@ -65,7 +65,7 @@ impl<'a> Cursor<'a> {
         Ok(key)
     }
 
-    /// Any number of `module.name[key]`.
+    /// Reads any number of `module.name[key]` steps.
     pub fn modules(&mut self) -> Result<ModuleInstance, Diagnostic> {
         let mut steps = Vec::new();
         while self.eat("module") {
@@ -95,7 +95,7 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// What follows the word `action`.
+    /// Reads the `TYPE.NAME` that follows the word `action`.
     pub fn action(&mut self) -> Result<Resource, Diagnostic> {
         let names = self.name().zip(self.name());
         let (type_name, name) = names.ok_or_else(|| self.error("An action is written action.TYPE.NAME."))?;
@@ -110,7 +110,8 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Reads an address that lies in no file, such as one from the command line.
+/// Parses `text` as a traversal and passes it to `read`. It is for addresses outside any file, such as on the
+/// command line, so its errors have no span.
 pub fn parse_text<T>(
     text: &str,
     read: impl FnOnce(&Traversal) -> Result<T, Diagnostic>,

@@ -11,7 +11,7 @@ pub type ModulePath = Route<EcoString>;
 /// One instance of a module: `module.a[0].module.b`. The root displays as nothing.
 pub type ModuleInstance = Route<ModuleStep>;
 
-/// Steps down from the root module. Shorter routes sort first.
+/// The steps from the root module down to another module. Shorter routes sort first, as in the real tools.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Route<S: Clone>(EcoVec<S>);
 
@@ -38,7 +38,7 @@ impl<S: Clone + PartialEq + fmt::Display> Route<S> {
         self.0.split_last().map(|(_, parent)| Self(parent.into()))
     }
 
-    /// `relative` as seen from this module.
+    /// Appends a route that starts in this module.
     pub fn join(&self, relative: &Self) -> Self {
         self.0.iter().chain(&relative.0).cloned().collect()
     }
@@ -48,7 +48,7 @@ impl<S: Clone + PartialEq + fmt::Display> Route<S> {
         other.0.starts_with(&self.0)
     }
 
-    /// Displays as the start of an address: with a dot at the end, unless it is the root.
+    /// Prints the route as the start of an address: `module.a.`, or nothing for the root.
     pub fn prefix(&self) -> impl fmt::Display {
         Prefix(&self.0)
     }

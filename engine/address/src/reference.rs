@@ -35,7 +35,7 @@ pub enum Subject {
         action: Resource,
         key: InstanceKey,
     },
-    /// `count.NAME`. Here and below, NAME may be one that does not exist.
+    /// `count.NAME`. Here and below, NAME is not checked, so it may be an attribute that does not exist.
     Count(EcoString),
     /// `each.NAME`
     Each(EcoString),

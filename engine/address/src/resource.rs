@@ -14,7 +14,7 @@ pub enum ResourceMode {
 }
 
 impl ResourceMode {
-    /// The word in state files and plans.
+    /// The value of `mode` in state files and plan JSON.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Ephemeral => "ephemeral",
@@ -24,7 +24,7 @@ impl ResourceMode {
         }
     }
 
-    /// The kind of block that declares such a resource.
+    /// The keyword of the block that declares a resource of this mode.
     pub fn keyword(self) -> &'static str {
         if self == Self::Managed { "resource" } else { self.as_str() }
     }

@@ -70,7 +70,7 @@ impl Target {
         }
     }
 
-    /// Whether all of a module instance is meant.
+    /// Whether the target covers the whole of this module instance.
     pub fn contains_module(&self, module: &ModuleInstance) -> bool {
         let Self::Module(own) = self else { return false };
         let Some((last, parents)) = own.steps().split_last() else { return true };
@@ -78,7 +78,7 @@ impl Target {
         found.is_some_and(|step| step.name == last.name && (last.key.is_none() || last.key == step.key))
     }
 
-    /// Whether some instance of a resource block may be meant. Keys are ignored.
+    /// Whether the target may cover some instance of this resource block. Keys are ignored.
     pub fn touches(&self, block: &ConfigResource) -> bool {
         match self.resource() {
             None => self.touches_module(&block.module),
@@ -86,7 +86,7 @@ impl Target {
         }
     }
 
-    /// Whether all of some instance of a module may be meant. Keys are ignored.
+    /// Whether the target may cover a whole instance of this module. Keys are ignored.
     pub fn touches_module(&self, path: &ModulePath) -> bool {
         matches!(self, Self::Module(own) if own.path().contains(path))
     }
@@ -137,7 +137,7 @@ impl FromStr for AbsInstance {
     }
 }
 
-/// Keys are dropped, as older state files have them in their dependencies.
+/// Any keys are dropped. Older state files write keys in their lists of dependencies.
 impl FromStr for ConfigResource {
     type Err = Diagnostic;
 

@@ -1,4 +1,4 @@
-//! Why something is a blind spot, or may change with one.
+//! Explains blind spots, and the instances that may change because of one.
 
 use planscope_plan::{BlindSpot, BlindSpotKind, Change, DiffAction, ModuleEdit};
 
@@ -6,7 +6,7 @@ use crate::explanation::listed;
 use crate::moves::moved_block;
 use crate::{Explainer, Explanation, ExplanationStep};
 
-/// Like instances of one call have like answers.
+/// The instances of one module call get nearly the same answer, so a few are enough.
 const MAX_SPOTS: usize = 10;
 const MAX_INPUTS: usize = 10;
 
@@ -58,7 +58,7 @@ impl Explainer<'_> {
         steps
     }
 
-    /// Each input that differs, from the edit that started it.
+    /// For each input of the blind spot that differs, the chain of steps from the edit that caused it.
     pub fn edits_behind(&self, spot: &BlindSpot) -> Vec<ExplanationStep> {
         let has_both_sides = !spot.before.is_null() && !spot.after.is_null();
         let differing = spot.diff().into_iter().filter(|entry| has_both_sides && entry.diff.is_notable());

@@ -1,4 +1,4 @@
-//! The value of an expression, for a console or a pointer.
+//! Evaluates expressions for the console, and for hovering in the editor.
 
 use std::collections::BTreeSet;
 
@@ -30,7 +30,8 @@ pub struct EvaluatedValue {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Hover {
     pub span: Span,
-    /// Each with the instance that it holds for, which is empty if all agree.
+    /// Each value with the address of its instance. If all instances agree, there is one value with an empty
+    /// address.
     pub values: Vec<(EcoString, EvaluatedValue)>,
     /// How many further instances there are.
     pub more: usize,
@@ -105,7 +106,8 @@ impl Explainer<'_> {
     }
 }
 
-/// Writes a value on one line if it fits, and otherwise with a line for each part. Its own formatting masks it.
+/// Writes a value on one line if it fits, and otherwise one part to a line. A secret is masked by the value's own
+/// `Display`.
 fn write(
     value: &Value,
     depth: usize,

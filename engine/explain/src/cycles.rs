@@ -1,4 +1,4 @@
-//! Each loop in order, with the usual ways to break one of its kind.
+//! Explains dependency cycles hop by hop, and suggests how to break them.
 
 use planscope_graph::{Edge, EdgeId};
 use planscope_plan::{EdgeKind, EdgeReason, NodeKind, OrderGraph, Plan, StackEdge};
@@ -22,7 +22,7 @@ pub fn cycles(plan: &Plan) -> Vec<Explanation> {
 }
 
 fn describe(graph: &OrderGraph, mut cycle: Vec<EdgeId>, ending: &str) -> Option<Explanation> {
-    // Starting at something that the user wrote keeps a hop through a group in one piece.
+    // Start at a node that the user wrote, so that a hop through a junction is not split between the two ends.
     let priority = |edge: &EdgeId| match graph.node(graph.edge(*edge).from).kind {
         NodeKind::Operation { .. } | NodeKind::Block { .. } => 0,
         NodeKind::Junction => 2,
@@ -54,7 +54,7 @@ fn ways_out(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Vec<Explanati
         }
     }
     ways.sort_by_key(|(rank, _)| *rank);
-    // An ordinary reference is seldom what is wrong if the loop has anything else.
+    // If the loop has any special kind of edge, that is more likely the mistake than an ordinary reference.
     if ways.len() > 1 {
         ways.retain(|(rank, _)| *rank < PLAIN);
     }
@@ -69,7 +69,7 @@ fn ways_out(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Vec<Explanati
     ways.into_iter().map(|(_, way)| way).collect()
 }
 
-/// For a loop in which one block reads its own attributes, directly or through locals and modules.
+/// The advice for a loop in which a single block reads its own attributes, directly or through locals and modules.
 fn way_out_for_lone_block(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Option<ExplanationStep> {
     let is_block =
         |edge: &&Edge<'_, EdgeReason>| matches!(graph.node(edge.from).kind, NodeKind::Block { .. });
@@ -87,7 +87,7 @@ fn way_out_for_lone_block(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) ->
 /// The rank of the advice that fits any loop.
 const PLAIN: usize = 9;
 
-/// What to do about one edge of a loop, with a rank that puts the likeliest cure first.
+/// The advice for one edge of a loop, with its rank. The lowest rank is the most likely to help.
 fn way_out(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Option<(usize, String)> {
     let (waiting, awaited) = (graph.node(edge.from), graph.node(edge.to));
     let (from, to) = (mention(waiting, true), mention(awaited, true));

@@ -1,16 +1,16 @@
 use planscope_plan::{Address, Change};
 use planscope_syntax::Span;
 
-/// A longer answer loses its middle.
+/// An answer with more steps than this has its middle cut out.
 const MAX_STEPS: usize = 40;
 
 /// A question and its answer.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Explanation {
     pub question: String,
-    /// To be read in order. Never empty.
+    /// The steps in reading order. There is at least one.
     pub steps: Vec<ExplanationStep>,
-    /// What the user could do about it, each an alternative.
+    /// What the user could do about it. The entries are alternatives.
     pub advice: Vec<ExplanationStep>,
     /// `moved` blocks to add to the root module.
     pub moved_blocks: Vec<String>,
@@ -21,7 +21,7 @@ pub struct Explanation {
 pub enum Topic {
     #[default]
     Cause,
-    /// It only gives a known value.
+    /// The answer only states a known value.
     Value,
     /// The plan does something that may be unintended.
     LikelyMistake,
@@ -34,14 +34,14 @@ pub enum Topic {
 pub struct ExplanationStep {
     pub text: String,
     pub span: Option<Span>,
-    /// The address of what it is about.
+    /// The address of what the step is about.
     pub subject: Option<Address>,
-    /// Whether the value that it is about is a secret or goes into one, so that its source must not be quoted.
+    /// Whether the step's value is a secret or ends up in one. If so, its source must not be quoted.
     pub is_secret: bool,
 }
 
 impl Explanation {
-    /// Whether one of its steps is about the address, or about something that it holds.
+    /// Whether a step is about the address that a user typed, or about something inside it.
     pub fn is_about(&self, address: &str) -> bool {
         let block = Address::parse(address).without_keys();
         self.steps
@@ -50,7 +50,7 @@ impl Explanation {
             .any(|it| it.is_named_by(address) || *it == block)
     }
 
-    /// Many answers as one, which lists their questions and has all their fixes.
+    /// Combines many answers into one, which lists their questions and has all their `moved` blocks.
     pub fn together(all: Vec<Self>) -> Self {
         let steps = all
             .iter()

@@ -9,9 +9,8 @@ use crate::explanation::capitalized;
 /// How many of a node's edges are searched for further reasons between the same two nodes.
 const MAX_SEARCHED_EDGES: usize = 64;
 
-/// Why each node on `path` waits for the next. Plumbing is looked through, and never named.
-///
-/// An operation that `is_grouped` is named by its block.
+/// Explains why each node on `path` waits for the next. Junctions, and the edges from instances to their blocks,
+/// are skipped. An operation for which `is_grouped` holds is named by its block.
 pub fn hops(
     graph: &OrderGraph,
     path: &[EdgeId],
@@ -33,7 +32,7 @@ pub fn hops(
         );
         for reason in parallel_reasons(graph, edge) {
             let mut text = sentence(reason.kind, graph.node(edge.from), &from, &to);
-            // A member has a span only if a further reference brings it into its group.
+            // The edge to a junction's member has a span only if the dependency goes through a further reference.
             if edges.iter().skip(index + 1).take(group_hops).any(|hop| hop.reason.span.is_some()) {
                 text = text.replacen(" depended on ", " depended indirectly on ", 1);
             }
@@ -44,7 +43,7 @@ pub fn hops(
     steps
 }
 
-/// One reason of each kind for which the same two nodes are joined, the edge's own first.
+/// The edge's reason, then one reason of each other kind that joins the same two nodes.
 fn parallel_reasons(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Vec<EdgeReason> {
     let mut reasons = vec![*edge.reason];
     for other in graph.waits_for(edge.from).take(MAX_SEARCHED_EDGES) {
@@ -55,7 +54,7 @@ fn parallel_reasons(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Vec<Edge
     reasons
 }
 
-/// The edge's own sentence, unless knowing what waits allows a plainer one.
+/// The sentence for an edge. Some kinds have a plainer one here than [`EdgeKind::sentence`] gives.
 fn sentence(kind: EdgeKind, waiting: &Node, from: &str, to: &str) -> String {
     match (kind, &waiting.kind) {
         (EdgeKind::Reference, NodeKind::Variable) => format!("{from} is set from {to}."),

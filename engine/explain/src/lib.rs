@@ -35,7 +35,7 @@ pub use order::order_between;
 pub use shifts::index_shifts;
 pub use subjects::{nature, run_reason};
 
-/// A plan, with the files that it was made from. Making one costs nothing until it is asked.
+/// Answers questions about one plan. It is cheap to create, since it traces nothing until it is asked.
 pub struct Explainer<'a> {
     plan: &'a Plan,
     capabilities: Capabilities,
@@ -67,7 +67,7 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    /// Leaves the values of these out of its sentences.
+    /// Keeps the values of these inputs out of all sentences.
     pub fn without_values_of(self, inputs: &'a HashedInputs) -> Self {
         Self { hashed_inputs: Some(inputs), ..self }
     }
@@ -77,7 +77,7 @@ impl<'a> Explainer<'a> {
         trace.get_or_init(|| self.plan.provenance.as_ref()?.open(self.plan, side, (*files)?)).as_deref()
     }
 
-    /// What happens to the current object of an instance.
+    /// Finds the change of the instance that prints as `address`. Deposed objects are skipped.
     fn change_at(&self, address: &str) -> Option<(ChangeId, &'a Change)> {
         let by_address = self.by_address.get_or_init(|| {
             let current = numbered(self.plan).filter(|(_, change)| change.deposed.is_none());

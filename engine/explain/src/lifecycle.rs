@@ -11,7 +11,7 @@ const SPREAD: &str = "An old object that is kept until the end still needs all t
     spreads to those too, even to a block that sets it to `false`.";
 
 impl Explainer<'_> {
-    /// Whose `create_before_destroy` holds for the change. `None` if none does.
+    /// Explains which block's `create_before_destroy` applies to the change. `None` if none does.
     pub fn create_before_destroy(&self, id: ChangeId) -> Option<Explanation> {
         let change = self.plan.change(id).filter(|change| change.deposed.is_none())?;
         let setting = *self.plan.late_destroys.get(&id)?;
@@ -47,7 +47,7 @@ impl Explainer<'_> {
         Some(Explanation::new(question, steps))
     }
 
-    /// The `prevent_destroy` that the change runs into. `None` if there is none.
+    /// Explains the `prevent_destroy` that forbids the change. `None` if there is none.
     pub fn prevent_destroy(&self, id: ChangeId) -> Option<Explanation> {
         let change = self.plan.change(id).filter(|change| change.deposed.is_none())?;
         let setting = *self.plan.prevented_destroys.get(&change.address)?;
@@ -73,7 +73,8 @@ impl Explainer<'_> {
         })
     }
 
-    /// The same for the first instance of each such block, starting from what destroys it.
+    /// One answer for each `prevent_destroy` that stops the plan. It starts with why the first such instance is
+    /// destroyed.
     pub fn prevented_destroys(&self) -> impl Iterator<Item = Explanation> {
         let mut settings = FxHashSet::default();
         let firsts =
@@ -89,7 +90,7 @@ impl Explainer<'_> {
     fn inheritance(&self, change: &Change, setting: Span) -> Option<Vec<ExplanationStep>> {
         let graph = &self.plan.plan_graph;
         let block = change.address.without_keys();
-        // Several calls of one module share their source.
+        // A module that is called twice has two nodes for one block, so several nodes may hold the setting.
         let setters = graph.nodes().filter(|(_, node)| {
             matches!(node.kind, NodeKind::Block { .. })
                 && node.span.is_some_and(|span| span.contains(setting))

@@ -1,4 +1,4 @@
-//! Why one thing waits for another, or that neither does.
+//! Explains why one thing waits for another, or says that neither does.
 
 use planscope_graph::{EdgeId, NodeId};
 use planscope_plan::{CaveatKind, Dialect, Node, NodeKind, OrderGraph, Plan};
@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use crate::hops::mention;
 use crate::{Explainer, Explanation, ExplanationStep, hops};
 
-/// The order between two sets of nodes, each with its name. One answer for each direction that there is, as
-/// the halves of two replacements may wait in opposite ways.
+/// Explains the order between two named sets of nodes. There is one answer for each direction found, because the
+/// halves of two replacements may wait in opposite directions.
 pub fn order_between(
     plan: &Plan,
     graph: &OrderGraph,
@@ -34,7 +34,7 @@ pub fn order_between(
     found.iter().filter_map(|path| waiting(plan, graph, path)).collect()
 }
 
-/// The shortest path between new objects and that between old ones or, if there is neither, any.
+/// The shortest path between the new objects, and the shortest between the old ones. If there is neither, any path.
 fn paths_between(graph: &OrderGraph, waiting: &[NodeId], awaited: &[NodeId]) -> Vec<Vec<EdgeId>> {
     let ends: FxHashSet<NodeId> = awaited.iter().copied().collect();
     let among = |removes: Option<bool>| {
@@ -68,8 +68,8 @@ fn activity(plan: &Plan, node: &Node) -> String {
 }
 
 impl Explainer<'_> {
-    /// The order between two addresses, or names of nodes: while applying if both have something to do then,
-    /// and otherwise while planning.
+    /// Explains the order between two addresses or node names. It uses the apply graph if both have something to do
+    /// in it, and otherwise the plan graph.
     pub fn order(&self, one: &str, other: &str) -> Result<Vec<Explanation>, Diagnostic> {
         let named = |graph: &OrderGraph, address: &str, fits: fn(&NodeKind) -> bool| -> Vec<NodeId> {
             let nodes = graph.nodes().filter(|(_, node)| {

@@ -1,4 +1,4 @@
-//! Finds counted instances that change only because the items of a list slid along.
+//! Finds `count` instances that change only because the items of a list moved up or down.
 
 use planscope_plan::{Action, Change, InstanceKey, Plan};
 
@@ -17,7 +17,7 @@ pub fn index_shifts(plan: &Plan) -> Vec<Explanation> {
 }
 
 fn shift(instances: &[&Change]) -> Option<Explanation> {
-    // Without an instance more or fewer, like values are more likely a coincidence or a deliberate swap.
+    // If no instance is added or removed, matching values are more likely a coincidence or a deliberate swap.
     let verb = match instances.last()?.action {
         Action::Delete => "removed from",
         Action::Create => "inserted into",
@@ -67,7 +67,7 @@ fn shift(instances: &[&Change]) -> Option<Explanation> {
     })
 }
 
-/// The neighbour whose old values are the known ones that `change` changes to.
+/// Finds a neighbour whose old values are, for the most part, the new values of `change`.
 fn predecessor<'a>(change: &Change, mut neighbours: impl Iterator<Item = &'a Change>) -> Option<&'a Change> {
     if change.action != Action::Update && !change.action.is_replace() {
         return None;

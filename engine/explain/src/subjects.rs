@@ -1,4 +1,4 @@
-//! Every question that there is about one address.
+//! Collects all the answers about one address.
 
 use planscope_plan::{
     Action, Address, Change, ChangeId, DefinitionRole, Invocation, NodeKind, ResourceMode, TriggerEvent,
@@ -40,7 +40,7 @@ impl Explainer<'_> {
         if answers.is_empty() { Err(self.no_such_address(address)) } else { Ok(answers) }
     }
 
-    /// Why it happens, why in that order, and where its unknowns come from unless that has been told.
+    /// Explains a change, its lifecycle settings, and each of its unknowns that those answers do not cover.
     pub(crate) fn about_change(&self, id: ChangeId) -> Vec<Explanation> {
         let Some(change) = self.plan.change(id) else { return Vec::new() };
         let address = &change.address;
@@ -49,7 +49,7 @@ impl Explainer<'_> {
         }
         let mut answers: Vec<_> = self.change(id).into_iter().chain(self.create_before_destroy(id)).collect();
         answers.extend(self.prevent_destroy(id));
-        // In a change set, what leaves a value unknown is among the causes of a modification.
+        // In a change set, the explanation of a modification already says why its values are unknown.
         let is_repeated = self.plan.stack().is_some() && change.action != Action::Create;
         let unknowns = if is_repeated { Vec::new() } else { Self::unknowns_from_elsewhere(change) };
         for (path, origin) in unknowns.iter().filter(|(_, origin)| self.is_awaited(origin)).take(MAX_UNKNOWNS)
@@ -78,12 +78,13 @@ impl Explainer<'_> {
         answers
     }
 
-    /// Why the instances that `ghost` stands for are not known.
+    /// Explains why the instances that `ghost` stands for are not known.
     fn undecided(&self, ghost: &Change) -> Option<Explanation> {
         self.ghost(&ghost.address).or_else(|| self.invalid_repetition(ghost))
     }
 
-    /// What the plan shows in the place of the instances that a wrong `count` or `for_each` leaves open.
+    /// Explains a `count` or `for_each` that has an error, and the single entry that the plan shows for its
+    /// instances.
     fn invalid_repetition(&self, ghost: &Change) -> Option<Explanation> {
         let definition = self.define_or_assume(&ValueRef::repetition(ghost.address.clone()))?;
         let (name, owner) = (&definition.name, &definition.part.address);
@@ -122,7 +123,7 @@ impl Explainer<'_> {
         moves.map(|it| it.explanation.clone()).chain(shifts).collect()
     }
 
-    /// The instances that change or, if none does, all.
+    /// The instances at or inside the address that change. If none changes, all of them.
     fn changes_within(&self, address: &str) -> Vec<ChangeId> {
         let all: Vec<(ChangeId, &Change)> =
             numbered(self.plan).filter(|(_, it)| it.address.is_named_by(address)).collect();
@@ -133,7 +134,7 @@ impl Explainer<'_> {
         all.into_iter().filter(|(_, change)| are_idle || !is_idle(change)).map(|(id, _)| id).collect()
     }
 
-    /// The answers about something that is no instance with a change.
+    /// The answers about an address that has no change of its own, such as a local, an output or an attribute.
     pub fn about_value(&self, address: &str) -> Vec<Explanation> {
         if let Some(stack_explainer) = self.stack_explainer() {
             return stack_explainer.declaration(address);

@@ -1,9 +1,9 @@
-//! Looks into values without opening what is secret.
+//! Compares and quotes values without revealing their secrets.
 
 use planscope_secrets::{NameContext, masked_value};
 use planscope_value::{Origin, Path, PathStep, Value, View};
 
-/// A longer value is left to the diff.
+/// A longer value is not quoted in a sentence. The diff shows it.
 const MAX_QUOTE_LENGTH: usize = 60;
 const MAX_DIFFERENCES: usize = 512;
 
@@ -16,12 +16,13 @@ pub(crate) fn quoted(value: &Value) -> Option<String> {
     (text.len() <= MAX_QUOTE_LENGTH && !text.contains('`')).then(|| format!("`{text}`"))
 }
 
-/// The keys of a secret are secret too, and a place in a set means nothing in the source.
+/// Whether paths must stop at this value. The keys of a secret are secret too, and a position in a set means
+/// nothing in the source.
 fn is_opaque(value: &Value) -> bool {
     value.marks().is_secret() || matches!(value.view(), View::Set(_))
 }
 
-/// The innermost places at which two values differ. An unknown differs from everything.
+/// The innermost paths at which two values differ. An unknown differs from everything.
 pub(crate) fn differences(old: Option<&Value>, new: Option<&Value>) -> Vec<Path> {
     let mut found = Vec::new();
     let mut pending = vec![(Path::default(), old, new)];
@@ -50,7 +51,7 @@ fn is_comparable(old: &Value, new: &Value) -> bool {
     (are_maps || are_lists) && !is_opaque(old) && !is_opaque(new)
 }
 
-/// The way to the first unknown that has this origin, or as far as it may be shown.
+/// The path to the first unknown with this origin. It stops early at a secret or a set.
 pub(crate) fn path_to_unknown(value: &Value, origin: &Origin) -> Option<Path> {
     let fits = |other: &Origin| {
         other.address == origin.address && (other.attribute == origin.attribute || other.attribute.is_empty())
@@ -64,7 +65,7 @@ pub(crate) fn path_to_unknown(value: &Value, origin: &Origin) -> Option<Path> {
         if closed.is_none() && is_opaque(part) {
             closed = Some(path.clone());
         }
-        // An object without a schema answers for the attributes that it does not list.
+        // An object without a schema may have the unknown attribute without listing it.
         let is_unlisted = part.rest().and_then(Value::first_origin).is_some_and(fits)
             && !origin.attribute.is_empty()
             && part.get(&origin.attribute).is_none();
@@ -80,7 +81,7 @@ pub(crate) fn path_to_unknown(value: &Value, origin: &Origin) -> Option<Path> {
     found
 }
 
-/// Each unknown in the value, or the secret or set that holds it, with its origin.
+/// The path and origin of each unknown in the value. A path stops early at a secret or a set.
 pub(crate) fn unknowns(value: &Value) -> Vec<(Path, Origin)> {
     let mut found = Vec::new();
     value.walk(&mut |path, part| {
@@ -92,7 +93,7 @@ pub(crate) fn unknowns(value: &Value) -> Vec<(Path, Origin)> {
     found
 }
 
-/// Whether `old` has all that is known of `new`.
+/// Whether `old` matches every known part of `new`.
 pub(crate) fn agrees(old: &Value, new: &Value) -> bool {
     match new.view() {
         View::Unknown(_) => true,

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use planscope_plan::Plan;
 
-/// Passes on what `write` writes, without the keys of instances that are secrets.
+/// Runs `write`, and replaces each secret instance key in its output with that key's alias.
 pub(crate) fn write_aliased(
     plan: &Plan,
     out: &mut dyn Write,

@@ -14,7 +14,8 @@ use serde_json::Value as Json;
 use crate::json::{AssumptionEntry, BlindSpotEntry, assumption_keys};
 use crate::printable::PrintableJson;
 
-/// Whatever derives from a `NoEcho` parameter is masked. Assumptions stand under a `Planscope` key.
+/// Writes the change set as JSON. Values derived from a `NoEcho` parameter are masked. Assumptions and blind spots
+/// go under a `Planscope` key.
 pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     let has_values = plan.stack().is_some_and(|stack| stack.has_property_values);
     let error = plan.diagnostics.iter().find(|diagnostic| diagnostic.is_error());

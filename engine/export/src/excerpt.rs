@@ -63,7 +63,7 @@ impl Excerpts {
         excerpts
     }
 
-    /// The plan's diagnostics, none of which repeats in its words what its excerpt hides.
+    /// The plan's diagnostics, with any text that an excerpt hides also masked in their messages.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -80,7 +80,7 @@ impl Excerpts {
         excerpt.text.get(header.range())
     }
 
-    /// What is written at `span`, from its first star to its last.
+    /// The original text that the excerpt hides at `span`, from the first star to the last.
     fn hidden_text<'a>(&self, plan: &'a Plan, span: Span) -> &'a str {
         let shown = self.text(span.file).and_then(|text| text.get(span.range())).unwrap_or_default();
         let written = plan.sources.text(span);
@@ -89,7 +89,8 @@ impl Excerpts {
     }
 }
 
-/// A plan in JSON or a state has its secrets in the clear, often on one endless line, so it is never quoted.
+/// Whether the file is plan JSON or a state. Those hold secrets in the clear, often all on one line, so they are
+/// never quoted.
 fn holds_values(plan: &Plan, file: FileId) -> bool {
     let is_json = |format| matches!(format, ImportFormat::PlanJson | ImportFormat::State);
     plan.imported().is_some_and(|imported| imported.file == file && is_json(imported.format))

@@ -24,7 +24,7 @@ pub(crate) fn version(plan: &Plan) -> &str {
 /// with `prevent_destroy`; after any other error they say little about what the user means.
 pub(crate) fn shows_changes(plan: &Plan) -> bool {
     let mut errors = plan.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).peekable();
-    // Those of an imported plan are the real run's, and what it printed besides still stands.
+    // An imported plan's errors are those of the real run, and the changes that it printed are still valid.
     errors.peek().is_none()
         || ((!plan.capabilities().is_planned_here || errors.all(|error| error.address.is_some()))
             && plan.has_changes())
@@ -47,7 +47,7 @@ pub(crate) fn totals(plan: &Plan) -> String {
     line + "." + &beyond_totals(plan)
 }
 
-/// What must follow any count of changes, so that it is not taken for the whole.
+/// A note on blind spots to follow a count of changes, so that the count is not mistaken for everything.
 pub(crate) fn beyond_totals(plan: &Plan) -> String {
     match plan.blind_spots.len() {
         0 => String::new(),
@@ -55,7 +55,7 @@ pub(crate) fn beyond_totals(plan: &Plan) -> String {
     }
 }
 
-/// As [`Action::log_name`], but a move or else an import stands in for a no-op.
+/// Like [`Action::log_name`], but a no-op is called "move" or "import" if it is one.
 pub(crate) fn change_word(change: &Change) -> &'static str {
     match change.action {
         Action::NoOp if change.previous_address.is_some() => "move",
@@ -64,7 +64,8 @@ pub(crate) fn change_word(change: &Change) -> &'static str {
     }
 }
 
-/// The formats have no reason for an ephemeral resource that is opened only at apply.
+/// The reason to write for a change. The formats have none for opening an ephemeral resource or for an unknown
+/// action.
 pub(crate) fn stated_reason(change: &Change) -> Option<&ChangeReason> {
     change.reason.as_ref().filter(|_| !matches!(change.action, Action::Open | Action::Unknown))
 }

@@ -2,9 +2,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::io;
 
-/// `text` with each character that a terminal would obey written as `\uXXXX`.
-///
-/// Tabs and line feeds stay.
+/// Escapes each control character as `\uXXXX`, so that a terminal does not obey it. Tabs and line feeds stay.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if is_plain(text) || !text.contains(is_control_code) {
         return Cow::Borrowed(text);
@@ -48,14 +46,14 @@ fn push_printable(text: &mut String, character: char) {
     }
 }
 
-/// Direction overrides count, since they make a line read differently from what it says.
+/// Overrides of text direction count too, since they can make a line read differently from what it says.
 fn is_control_code(character: char) -> bool {
     (character.is_control() && !matches!(character, '\n' | '\t'))
         || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Passes JSON on with its control codes escaped, which keeps its values. `serde_json` escapes only those of
-/// C0, and never writes part of a character.
+/// A writer that escapes control characters in JSON, which leaves its values the same. It is needed because
+/// `serde_json` escapes only C0 codes, and works because that never writes half a character.
 pub(crate) struct PrintableJson<W>(pub(crate) W);
 
 impl<W: io::Write> io::Write for PrintableJson<W> {

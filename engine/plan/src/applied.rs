@@ -8,7 +8,7 @@ use planscope_value::Value;
 
 use crate::Check;
 
-/// What a simulated apply leaves. Whatever only a provider would know is a marked stand-in.
+/// The result of a simulated apply. Whatever only a provider would know is a marked stand-in.
 #[derive(Debug, Clone, Default)]
 pub struct SimulatedApply {
     /// Objects and data sources, by address.

@@ -10,17 +10,17 @@ use planscope_value::Value;
 
 use crate::{Action, Address, DiffEntry};
 
-/// An edit whose effect is not among the plan's changes. A plan that has one never says "No changes".
+/// An edit whose effect planscope cannot work out. A plan that has one never says "No changes".
 #[derive(Debug, Clone)]
 pub struct BlindSpot {
     /// What was edited: `module.db[0]`, a provider, a logical id, a section of a template.
     pub address: Address,
-    /// The address of the block that declares it, which is also that of its node in the graphs, if it has one.
+    /// The address of the block that declares it. If the graphs have a node for it, that node has this address.
     pub block: Address,
     pub kind: BlindSpotKind,
-    /// The edit, or else the head of the block. For something that was removed, it lies in Before.
+    /// The span of the edit, or else of the block's header. For something that was removed, it lies in Before.
     pub span: Option<Span>,
-    /// What goes into the unseen part on each side, as an object by name. Null where there is nothing to show.
+    /// The inputs of the unseen part on each side, as an object by name. Null if there is nothing to show.
     pub before: Value,
     pub after: Value,
     /// Where each of those inputs is written.
@@ -37,7 +37,7 @@ pub enum BlindSpotKind {
     ModuleOnOneSide,
     /// A call's source or version was edited, but both sides read the same copy of the module.
     StaleModule,
-    /// A provider's major version changes. Each side is as it is written or locked.
+    /// A provider's major version changes. `from` and `to` are the versions as written or locked.
     ProviderVersion {
         from: EcoString,
         to: EcoString,
@@ -53,17 +53,17 @@ pub enum BlindSpotKind {
     },
     /// The state is kept somewhere else.
     Backend,
-    /// A data source asks something else, and its answer is only a stand-in.
+    /// A data source's arguments change, but its result is only a stand-in.
     DataSource,
     /// The edit has no effect with the stand-in of this assumption, but may have with the real value.
     BehindStandIn {
         assumption: EcoString,
     },
-    /// A file or folder differs that is passed by name to a provider with no pack or to a closed module.
+    /// A file or folder differs, and its path is passed to a provider with no pack or to a closed module.
     Files {
         path: EcoString,
     },
-    /// An object has no instance left, but only by a `count` or `for_each` that rests on a stand-in.
+    /// An object would be destroyed, but only because of a `count` or `for_each` that rests on a stand-in.
     DoubtfulDelete {
         /// The keys of the assumptions behind that stand-in.
         assumptions: Vec<EcoString>,
@@ -78,7 +78,7 @@ pub enum ModuleEdit {
     Removed {
         renamed_to: Option<Address>,
     },
-    /// Its `count` or `for_each` no longer gives it, but that rests on a stand-in.
+    /// The call's `count` or `for_each` no longer gives this instance, but that result rests on a stand-in.
     PerhapsRemoved,
     /// A `removed` block keeps its objects.
     Forgotten,
@@ -92,7 +92,8 @@ pub enum ModuleEdit {
     },
     /// An option or a new `moved`, `import` or `removed` block names something inside it.
     NamedInside,
-    /// A state holds this many of its objects, but not the inputs that made them.
+    /// A state holds this many of the module's objects, but not the inputs that made them, so nothing can be
+    /// compared.
     NotCompared {
         objects: usize,
     },
@@ -121,7 +122,7 @@ impl BlindSpot {
         self.arguments.iter().find(|(argument, _)| argument == name).map(|&(_, span)| span)
     }
 
-    /// What happens to all that it holds, where that much is certain.
+    /// The action on everything in the module, if that is certain.
     pub fn action(&self) -> Option<Action> {
         match self.kind {
             BlindSpotKind::Module(ModuleEdit::Added) => Some(Action::Create),

@@ -11,7 +11,7 @@ use planscope_value::{AssumptionId, Path, Value};
 
 use crate::{ChangeReason, Diff, DiffEntry, Doubt, MayReplace};
 
-/// A place in [`crate::Plan::changes`].
+/// An index into [`crate::Plan::changes`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChangeId(pub u32);
 
@@ -41,9 +41,9 @@ pub struct Change {
     pub block_names: Arc<[EcoString]>,
     /// Without a schema, `before` and `after` hold only the attributes that were written or stored.
     pub has_schema: bool,
-    /// The instance stands for however many an unknown `count` or `for_each` will give.
+    /// Whether this one entry stands for all the instances that an unknown `count` or `for_each` will give.
     pub is_ghost: bool,
-    /// For an instance with no change of its own: the block of a blind spot whose results it uses.
+    /// Set on an unchanged instance that uses the results of a blind spot. It is the block of that blind spot.
     pub may_change_with: Option<Address>,
     /// The block that declares it; for a removed resource, its block in Before.
     pub block: Option<Arc<SourceBlock>>,
@@ -86,7 +86,8 @@ impl Change {
         self.action != Action::Delete || self.address.mode() == ResourceMode::Managed
     }
 
-    /// Whether it is one that people are told of.
+    /// Whether the plan's text and log list this change. Plain no-ops and the opening of ephemeral resources are
+    /// left out.
     pub fn is_listed(&self) -> bool {
         match self.action {
             Action::NoOp => self.previous_address.is_some() || self.importing.is_some(),
@@ -95,7 +96,7 @@ impl Change {
         }
     }
 
-    /// Whether it is an update that is in doubt only because nothing is known of its provider.
+    /// Whether the change may replace only because its provider has no pack.
     pub fn lacks_only_a_pack(&self) -> bool {
         !self.may_replace.is_empty() && self.may_replace.iter().all(|may| may.doubt == Doubt::NoPack)
     }
@@ -139,14 +140,14 @@ impl Action {
 
 #[derive(Debug, Clone)]
 pub struct Import {
-    /// For an import by identity, that identity written out.
+    /// The id to import. For an import by identity, this is the identity as text.
     pub id: EcoString,
     pub identity: Option<Value>,
     /// The resource block written for an import that has none.
     pub generated_config: Option<String>,
 }
 
-/// Where a block and its parts stand in the source.
+/// The spans of a block and of its parts.
 #[derive(Debug, Clone)]
 pub struct SourceBlock {
     pub header: Span,

@@ -4,7 +4,7 @@ use planscope_value::AssumptionId;
 
 use crate::{Address, Item};
 
-/// A place in [`crate::Plan::checks`].
+/// An index into [`crate::Plan::checks`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CheckId(pub u32);
 
@@ -37,7 +37,7 @@ pub struct CheckInstance {
     pub assumptions: Vec<AssumptionId>,
 }
 
-/// Ordered so that the status of a group is the greatest of its members'.
+/// A later status is worse, so the status of a group is the greatest among its members.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CheckStatus {
     Pass,

@@ -11,15 +11,15 @@ use planscope_value::{AssumptionId, Origin, Value};
 use self::compare::{ReplacePaths, Syntax};
 use crate::Doubt;
 
-/// What happens to one value. All that lies inside a created or removed value is so too.
+/// What happens to one value. Everything inside a created or removed value is created or removed too.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Diff {
     pub action: DiffAction,
     pub shape: DiffShape,
-    /// Set on the innermost part that can be blamed, which may itself be unchanged.
+    /// Set on the innermost part that is to blame for a replacement. That part may itself be unchanged.
     pub forces_replacement: bool,
     pub may_replace: Option<Doubt>,
-    /// What the value rests on. Its parts rest on these too, without repeating them.
+    /// The assumptions that the value rests on. They apply to its parts too, which do not repeat them.
     pub assumptions: Vec<AssumptionId>,
 }
 
@@ -45,8 +45,8 @@ pub enum DiffShape {
     Json(Box<Diff>),
     Unknown(Origin),
     Masked(Masked),
-    /// One value gives way to another that it cannot be compared with part by part.
-    /// `before` is `Removed` and `after` is `Created`.
+    /// A value is replaced by one that cannot be compared with it part by part. `before` is `Removed` and `after`
+    /// is `Created`.
     Swap {
         before: Box<Diff>,
         after: Box<Diff>,
@@ -67,7 +67,7 @@ pub enum DiffShape {
     Hidden(u32),
 }
 
-/// A value that must not be shown. Neither side is, even if only one is sensitive.
+/// A value that must not be shown. Both sides are hidden, even if only one is sensitive.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Masked {
     pub sensitivity: Sensitivity,
@@ -101,7 +101,7 @@ impl Diff {
         Self { action, shape, forces_replacement: false, may_replace: None, assumptions: Vec::new() }
     }
 
-    /// A value that does not change, for showing it by itself.
+    /// The diff of a value with itself, which is how a single value is shown masked.
     pub fn of_value(value: &Value) -> Self {
         let mut diff = compare::values(Some(value), Some(value), Syntax::Value, &ReplacePaths::default());
         mask::value(&mut diff, NameContext::Open, false);

@@ -4,7 +4,7 @@ use planscope_value::Value;
 
 use crate::{Address, DiffEntry, TriggerEvent, diff_of_arguments};
 
-/// A place in [`crate::Plan::invocations`].
+/// An index into [`crate::Plan::invocations`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct InvocationId(pub u32);
 
@@ -39,7 +39,7 @@ pub struct LifecycleTrigger {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OnFailure {
-    /// Halts. Only a configuration that states it is known to be for a version that has the argument.
+    /// The argument is not written, which means halt. Exports leave it out, since older versions lack it.
     Unstated,
     Halt,
     Taint,

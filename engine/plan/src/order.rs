@@ -9,12 +9,13 @@ pub type OrderGraph = Graph<Node, EdgeReason>;
 
 #[derive(Debug, Clone)]
 pub struct Node {
-    /// Unique in its graph, and the real tool's name where it has the node: `aws_vpc.a (destroy)`.
+    /// The node's name, which is unique in its graph. It is the real tool's name if that has the node, such as
+    /// `aws_vpc.a (destroy)`.
     pub name: EcoString,
     /// What the node is about, as the user would write it: `module.net.aws_vpc.a`, `local.tags`.
     pub address: Address,
     pub kind: NodeKind,
-    /// The whole of its declaration.
+    /// The span of its whole declaration.
     pub span: Option<Span>,
 }
 
@@ -33,7 +34,7 @@ impl Node {
         }
     }
 
-    /// Whether it is an operation on an object that goes.
+    /// Whether the node destroys or forgets an object.
     pub fn removes(&self) -> bool {
         matches!(self.kind, NodeKind::Operation { operation: Operation::Destroy | Operation::Forget, .. })
     }
@@ -88,7 +89,7 @@ pub enum Operation {
     Forget,
     /// An unchanged instance's preconditions and postconditions are tested again.
     Verify,
-    /// That of [`crate::Action::Unknown`].
+    /// The operation of an [`crate::Action::Unknown`].
     Unknown,
 }
 

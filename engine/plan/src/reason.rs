@@ -56,7 +56,7 @@ pub enum StackReason {
     },
 }
 
-/// A reason as a file states it, where that is less than planning would know.
+/// A reason that an imported file states, with less detail than planning would have.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum StatedReason {
     /// `replace_triggered_by`, without saying which entry.

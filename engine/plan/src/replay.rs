@@ -1,10 +1,10 @@
-//! What a real apply did, as its log tells.
+//! What a real apply did, according to its log.
 
 use planscope_syntax::Span;
 
 use crate::{Address, Operation};
 
-/// Times are in milliseconds from the start of the first run.
+/// The timings of a real apply. Times are in milliseconds from the start of the first run.
 #[derive(Debug, Clone, Default)]
 pub struct Replay {
     /// In the order in which they start.
@@ -23,7 +23,7 @@ pub struct ReplayedRun {
     pub start: u32,
     pub end: u32,
     pub ending: RunOutcome,
-    /// The line that ends it, or else the line that starts it.
+    /// The line of the log that reports its end, or else the one that reports its start.
     pub span: Span,
 }
 
@@ -35,6 +35,6 @@ pub enum RunOutcome {
     Failed,
     /// The object was created, and then a provisioner failed.
     Tainted,
-    /// The log stops first.
+    /// The log stops before the run ends.
     Unseen,
 }

@@ -1,4 +1,4 @@
-//! Where each value comes from, worked out only when somebody asks.
+//! Traces a value back to the source that defines it. Nothing is traced until somebody asks.
 
 use ecow::EcoString;
 use planscope_syntax::hcl::{self, StepKind};
@@ -7,40 +7,40 @@ use planscope_value::{Path, PathStep, Value};
 
 use crate::{Address, Change, Item};
 
-/// One side of a plan, ready for questions. Its values are not redacted.
+/// Answers questions about one side of a plan. Its values are not redacted.
 pub trait Trace {
-    /// `None` if nothing has that address.
+    /// How the value is defined. `None` if nothing has that address.
     fn definition(&self, part: &ValueRef) -> Option<Definition>;
 
-    /// The blocks elsewhere that decide what becomes of an instance.
+    /// Finds the `moved`, `import` and `removed` blocks that apply to an instance.
     fn statements(&self, change: &Change) -> RefactoringSpans;
 
-    /// The address of the block around a place. In a module that is called twice, one of its two.
+    /// The address of the block that contains a span. If its module is called twice, this is one of the two
+    /// addresses.
     fn declared_at(&self, place: Span) -> Option<Address>;
 
     /// The value of an expression in a module instance. The root's address is empty.
     fn evaluate(&self, module: &str, expression: &str) -> Result<Value, Diagnostic>;
 
-    /// The expression at a point of a file, with its value in each of the first `most` instances or
-    /// turns of a loop.
+    /// The expression at a point in a file, with its values in the first `most` instances or loop iterations.
     fn sample(&self, point: Span, most: usize) -> Option<ExpressionSample>;
 }
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RefactoringSpans {
-    /// `None` too for a move that adding or removing `count` implies.
+    /// The `moved` block. It is also `None` for a move that adding or removing `count` implies.
     pub moved: Option<Span>,
     pub import: Option<Span>,
     /// The `removed` block or the `destroy = false` that keeps the object.
     pub keep: Option<Span>,
 }
 
-/// A value, or something inside one.
+/// Names a value, or a part of one.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct ValueRef {
-    /// With its module instance: `module.net[0].local.zones`, `aws_subnet.a["x"]`, `output.id`.
+    /// The address, with its module instance: `module.net[0].local.zones`, `aws_subnet.a["x"]`, `output.id`.
     pub address: Address,
-    /// Whether what decides the instances at `address` is meant, and not their value.
+    /// True if this names the `count`, `for_each` or `enabled` of the block at `address`, and not its value.
     pub is_repetition: bool,
     pub path: Path,
 }
@@ -71,19 +71,20 @@ impl ValueRef {
 /// How a [`ValueRef`] gets its value.
 #[derive(Debug, Clone)]
 pub struct Definition {
-    /// The part under its own address: `module.a.output.id` for the `id` of `module.a`.
+    /// The value under the address of its own declaration: `module.a.output.id` for the `id` of `module.a`.
     pub part: ValueRef,
     pub role: DefinitionRole,
-    /// Without a prefix such as `var.`. For a repetition, the argument: `count`.
+    /// The name without a prefix such as `var.`. For a repetition, the argument's name, such as `count`.
     pub name: EcoString,
     /// `None` if there is no such part, or it was not evaluated.
     pub value: Option<Value>,
-    /// All the text that sets the whole argument or declaration.
+    /// The spans of all the text that sets the whole argument or declaration.
     pub written: Vec<Span>,
-    /// The least of that text that sets this part. Empty if none does.
+    /// The smallest expressions that set this part, such as `var.size` in `{ size = var.size }`. Empty if none
+    /// does.
     pub expressions: Vec<Span>,
-    /// The references that count towards this part. Keys and conditions come before what they pick.
-    /// Without pieces, they are what the provider derives it from.
+    /// The references that contribute to this part. Keys and conditions come before what they select. If
+    /// `expressions` is empty, these are what the provider derives the value from.
     pub references: Vec<TracedReference>,
     /// The head of the block.
     pub header: Option<Span>,
@@ -91,7 +92,7 @@ pub struct Definition {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DefinitionRole {
-    /// Of a resource instance or a data source, set by an argument or by the provider.
+    /// An attribute of a resource or data source instance, set by an argument or by the provider.
     Attribute,
     Local,
     /// A variable of the root module.
@@ -126,9 +127,10 @@ pub struct TracedReference {
 #[derive(Debug, Clone)]
 pub struct ExpressionSample {
     pub span: Span,
-    /// Each with the address of the instance that it holds for.
+    /// Each value with the address of the instance that has it.
     pub values: Vec<(EcoString, Value)>,
-    /// How many instances and turns there are in all. Turns past the first thousand may go uncounted.
+    /// How many instances and loop iterations there are in all. Iterations past the first thousand may go
+    /// uncounted.
     pub instances: usize,
 }
 

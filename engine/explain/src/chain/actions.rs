@@ -1,4 +1,4 @@
-//! What decided a change's action, and which values or other changes lie behind that.
+//! Explains why a change has its action, and finds the values or other changes that led to it.
 
 use planscope_plan::{
     Action, Change, ChangeReason, EdgeKind, InstanceKey, Mode, NodeKind, RefactoringSpans, ValueRef,
@@ -12,11 +12,11 @@ use crate::explanation::listed;
 use crate::values::{differences, unknowns};
 use crate::{Explainer, ExplanationStep};
 
-/// No more attributes than this are followed back.
+/// The most attributes of one change whose causes are traced.
 const MAX_CAUSES: usize = 3;
 
 impl Explainer<'_> {
-    /// The step that concludes the change, and what leads up to it, the strongest first.
+    /// Returns the last step of the change's explanation, and the causes that lead up to it, strongest first.
     pub(super) fn causes(&self, change: &Change) -> (ExplanationStep, Vec<Cause>) {
         if let Some(step) = self.plan.imported().and_then(|it| super::imported::stated_cause(it, change)) {
             return (step, Vec::new());
@@ -116,7 +116,7 @@ impl Explainer<'_> {
         (ExplanationStep::of(change, text), next)
     }
 
-    /// The `count` or `for_each`, of its block or of a module around it, that has it on one side only.
+    /// Finds the `count` or `for_each` that adds or removes the instance. It may be that of a module around it.
     fn repetition(&self, change: &Change) -> Option<Cause> {
         let lacking = if change.action == Action::Create { Side::Before } else { Side::After };
         let part = match self.define(lacking, &ValueRef::repetition(change.address.clone())) {
@@ -157,7 +157,7 @@ impl Explainer<'_> {
         ExplanationStep::of(change, text).at(span)
     }
 
-    /// A way out, if a module's `depends_on` is among the causes.
+    /// Advises removing a module's `depends_on`, if one is among the causes.
     pub(super) fn advice(&self, steps: &[ExplanationStep]) -> Vec<ExplanationStep> {
         let blanket = steps.iter().find_map(|step| {
             let (_, change) = self.change_at(step.subject.as_ref()?)?;
@@ -187,7 +187,8 @@ fn wrong_repetition(change: &Change) -> &'static str {
     }
 }
 
-/// The first difference within two values, of which an edit is a better start than an unknown.
+/// Picks the difference between two values to trace. A known value is preferred to an unknown, since it leads to an
+/// edit.
 pub(super) fn first_difference(part: &ValueRef, old_part: &ValueRef, old: &Value, new: &Value) -> ValueCause {
     let places = differences(Some(old), Some(new));
     let origin_at = |path: &Path| new.part(path).and_then(|value| value.first_origin().cloned());
@@ -206,7 +207,7 @@ pub(super) fn first_difference(part: &ValueRef, old_part: &ValueRef, old: &Value
 fn blame(change: &Change, path: &Path) -> Cause {
     let sides = [&change.before, &change.after]
         .map(|side| concealed_by_name(side, NameContext::of_type(change.address.type_name())));
-    // What lies inside a secret or a set cannot be named.
+    // The path stops at a secret or a set, because the parts inside those cannot be named.
     let is_open = |length: &usize| {
         let around = sides.each_ref().map(|side| side.part(&path[..*length]));
         let is_set = |value: &Value| matches!(value.view(), planscope_value::View::Set(_));
@@ -247,12 +248,12 @@ fn forced_replacement(change: &Change) -> (ExplanationStep, Vec<Cause>) {
 
 fn update(change: &Change, is_imported: bool) -> (ExplanationStep, Vec<Cause>) {
     let address = &change.address;
-    // An unknown that waits for the instance itself follows from the update, and does not cause it.
+    // An unknown that the instance's own provider computes is an effect of the update, so it is no cause.
     let mut own: Vec<Path> = (unknowns(&change.after).into_iter())
         .filter_map(|(path, origin)| (*address == origin.address).then_some(path))
         .collect();
     let places = differences(Some(&change.before), Some(&change.after));
-    // An imported plan puts every unknown down to its own instance, whatever it waits for.
+    // In an imported plan every unknown has its own instance as its origin, whatever it really waits for.
     if is_imported {
         own.retain(|path| root_name(path).is_none_or(|name| argument(change, name).is_none()));
         if places.iter().all(|path| own.contains(path)) {
@@ -262,7 +263,8 @@ fn update(change: &Change, is_imported: bool) -> (ExplanationStep, Vec<Cause>) {
     let mut names: Vec<&str> =
         places.iter().filter(|path| !own.contains(path)).filter_map(root_name).collect();
     names.dedup();
-    // What the provider derives from an argument, such as `tags_all`, adds nothing to that argument.
+    // An attribute that the provider derives from an argument, such as `tags_all`, is left out in favour of the
+    // argument.
     let written: Vec<&str> = names.iter().copied().filter(|name| argument(change, name).is_some()).collect();
     if !written.is_empty() {
         names.retain(|name| written.contains(name) || change.after.get(name).is_none_or(Value::is_null));
@@ -286,7 +288,8 @@ fn update(change: &Change, is_imported: bool) -> (ExplanationStep, Vec<Cause>) {
     (step, names.iter().take(MAX_CAUSES).map(|name| blame(change, &Path::attribute(*name))).collect())
 }
 
-/// `statements` is `None` for a plan that has no source.
+/// The steps that open an explanation: a move, an import, or an unknown number of instances. `statements` is `None`
+/// for a plan that has no source.
 pub(super) fn opening_steps(change: &Change, statements: Option<RefactoringSpans>) -> Vec<ExplanationStep> {
     let address = &change.address;
     let moved = change.previous_address.as_ref().map(|previous| {

@@ -1,4 +1,4 @@
-//! One step back from a value: to the line that was edited, or to what it reads.
+//! Traces a value back by one step: to the line that was edited, or to a value that it reads.
 
 use planscope_plan::{Action, Definition, DefinitionRole, TracedReference, ValueRef};
 use planscope_syntax::{Side, Span};
@@ -14,7 +14,8 @@ impl Explainer<'_> {
         self.trace(side)?.definition(part)
     }
 
-    /// After's definition. Without one, an attribute still has its planned value.
+    /// How After defines the value. If no source defines a resource's attribute, this returns a definition with
+    /// only its planned value.
     pub(crate) fn define_or_assume(&self, part: &ValueRef) -> Option<Definition> {
         let mut definition = self.define(Side::After, part).or_else(|| {
             let (_, change) = self.change_at(&part.address).filter(|_| !part.is_repetition)?;
@@ -37,7 +38,7 @@ impl Explainer<'_> {
         Some(definition)
     }
 
-    /// What the plan compares the value with, if it does.
+    /// The old value that the plan has for an attribute or a root output. Other values have none.
     pub(super) fn recorded(&self, now: &Definition) -> Option<Value> {
         let whole = match now.role {
             DefinitionRole::Attribute => &self.change_at(&now.part.address)?.1.before,
@@ -87,7 +88,8 @@ impl Explainer<'_> {
         now.role == DefinitionRole::Repetition && self.define(Side::Before, &block).is_some()
     }
 
-    /// Where the text that sets the part is not what it was.
+    /// The span of the edit, if the expressions that set the value differ between Before (`then`) and After
+    /// (`now`).
     fn edit(&self, then: &Definition, now: &Definition) -> Option<Span> {
         let words = |spans: &[Span]| -> Vec<Vec<&str>> {
             spans.iter().map(|&span| self.plan.sources.text(span).split_whitespace().collect()).collect()
@@ -172,7 +174,7 @@ impl Explainer<'_> {
         ChainLink::new(subject.unwritten(behind.is_some(), then.is_some()), behind)
     }
 
-    /// The clue behind a reference whose value is not what it was in Before.
+    /// If the reference's value differs from Before's, returns the part of it to trace next.
     fn changed_reference(
         &self,
         cause: &ValueCause,
@@ -186,7 +188,8 @@ impl Explainer<'_> {
         };
         let places = differences(old.as_ref(), reference.value.as_ref());
         let source: Vec<&str> = now.expressions.iter().map(|&span| self.plan.sources.text(span)).collect();
-        // A `for` or a function may use little of what it is given, so the likeliest part is taken.
+        // A `for` or a function may use only a little of its input, so pick the difference that it most likely
+        // used.
         let unlikelihood = |path: &&Path| {
             let [old, new] =
                 [&old, &reference.value].map(|side| side.as_ref().and_then(|value| value.part(path)));
@@ -207,7 +210,7 @@ impl Explainer<'_> {
         })
     }
 
-    /// The argument for which a data source that is read while planning gives another result.
+    /// For a data source that is read while planning, finds the first argument whose value differs from Before's.
     fn changed_argument(&self, cause: &ValueCause, now: &Definition) -> Option<Cause> {
         let read = self.plan.reads.iter().find(|read| read.address == now.part.address)?;
         let mut parts = (read.block.as_ref()?.arguments.iter())
@@ -220,8 +223,8 @@ impl Explainer<'_> {
     }
 }
 
-/// What the value waits for, if it is unknown. For which instances there are, unknown values under
-/// known keys do not count.
+/// The origin of the unknown in the value, if it has one. A `count` or `for_each` whose keys are known counts as
+/// known, even if its values are not.
 fn awaited(cause: &ValueCause, now: &Definition) -> Option<Origin> {
     let value = now.value.as_ref()?;
     let asked = cause.origin.as_ref().filter(|origin| path_to_unknown(value, origin).is_some());

@@ -19,7 +19,7 @@ use crate::explanation::capitalized;
 use crate::values::quoted;
 use crate::{Explainer, ExplanationStep};
 
-/// The conclusion, where the usual one would claim more than the file tells.
+/// Replaces the usual last step of an explanation where that would claim more than the imported file says.
 pub(super) fn stated_cause(imported: &ImportedFile, change: &Change) -> Option<ExplanationStep> {
     let (address, outcome) = (&change.address, outcome(change));
     let has_values = !change.before.is_null() || !change.after.is_null();
@@ -103,7 +103,8 @@ impl Explainer<'_> {
         })
     }
 
-    /// The nearest change with unknowns that the text at `written` refers to, and its first reference on the way.
+    /// Follows the references in the text at `written` to the nearest change that has unknowns. Returns that
+    /// change, and the span of the first reference on the way.
     fn unknown_source(&self, address: &Address, written: Span) -> Option<(ChangeId, Span)> {
         let graph = &self.plan.plan_graph;
         let block = address.without_keys();
@@ -135,10 +136,11 @@ impl Explainer<'_> {
         None
     }
 
-    /// An instance in which what `reference` names is unknown. One with the key and module of `user` is best.
+    /// Picks one of `changes` in which the attribute that `reference` names is unknown. It prefers an instance that
+    /// the reference names, then one with the module and key of `user`.
     fn awaited_instance(&self, user: &str, changes: &[ChangeId], reference: Span) -> Option<ChangeId> {
         let user = self.change_at(user).map(|(_, change)| &change.address);
-        // The span may end before the attribute does.
+        // The span may stop before the attribute's name, so read on to the end of the traversal.
         let rest = self.plan.sources.get(reference.file)?.text().get(reference.start as usize..)?;
         let is_name = |it: char| it.is_alphanumeric() || matches!(it, '_' | '-');
         let length = reference.range().len();

@@ -25,31 +25,32 @@ use crate::{Explainer, Explanation, ExplanationStep, Topic};
 
 pub(crate) const NOT_PLANNED: &str = "It could not be worked out, because it needs something that has an error, is in a cycle or is left out of this plan.";
 
-/// What is still to be explained.
+/// Something that the chain has yet to explain.
 enum Cause {
     Change(ChangeId),
     Value(Box<ValueCause>),
 }
 
-/// A value that is unknown, or other than it was.
+/// A value that is unknown, or that differs from Before's.
 #[derive(Clone)]
 struct ValueCause {
     part: ValueRef,
-    /// The same in Before, where a move may have given it another address.
+    /// The same value in Before, where its address differs if it was moved.
     old_part: ValueRef,
-    /// What its unknown waits for, if that is the question. It picks one of several.
+    /// Which of the value's unknowns to explain, if the question is about one.
     origin: Option<Origin>,
-    /// Whether a change was put down to this very attribute, so that the change cannot explain it.
+    /// True if this attribute is the cause of its own instance's change, so that the change cannot be the cause of
+    /// the attribute.
     is_blamed: bool,
-    /// Whether an edit on the way to an unknown is part of the answer.
+    /// Whether to mention an edit that is found on the way to an unknown.
     reports_edits: bool,
-    /// Whether it flows into something secret.
+    /// Whether the value ends up in a secret, and so must not be quoted.
     is_secret: bool,
-    /// The key of the instance that came or went.
+    /// The key of the instance that is added or removed, if this is a `for_each`.
     key: Option<EcoString>,
-    /// With no Before: what it must have been, to give the value that the state has.
+    /// With only a state to compare with: the value that this must have had, judging by the state.
     was: Option<Value>,
-    /// With no Before: whether a step on the way here could not be borne out.
+    /// With only a state to compare with: whether an earlier step of the trace was a guess.
     is_guess: bool,
 }
 
@@ -77,7 +78,7 @@ impl ValueCause {
     }
 }
 
-/// A few steps, in the order of telling, and what lies behind the first.
+/// One link of a chain: its steps in reading order, and the cause to explain before them.
 struct ChainLink {
     steps: Vec<ExplanationStep>,
     behind: Option<Cause>,
@@ -93,7 +94,7 @@ impl ChainLink {
     }
 }
 
-/// One answer in the making. What it has told once, it does not tell again.
+/// Builds one explanation. It explains each change and value once, which also ends loops.
 struct Chain<'e, 'a> {
     explainer: &'e Explainer<'a>,
     seen_changes: FxHashSet<ChangeId>,
@@ -234,7 +235,7 @@ impl Explainer<'_> {
         Some(Explanation { advice: self.advice(&steps), ..Explanation::new(question, steps) })
     }
 
-    /// Why the instances of a ghost's block cannot be planned.
+    /// Explains an unknown `count` or `for_each`, which leaves the block's instances undecided.
     pub(crate) fn ghost(&self, address: &Address) -> Option<Explanation> {
         let definition = self.define_or_assume(&ValueRef::repetition(address.clone()))?;
         let origin = definition.value.as_ref()?.first_origin().filter(|it| self.is_awaited(it))?.clone();
@@ -264,7 +265,7 @@ impl Explainer<'_> {
         })
     }
 
-    /// Whether an unknown will be known after apply, and does not just stand for what could not be planned.
+    /// Whether an unknown will be known after apply. Otherwise it stands for something that could not be planned.
     pub(crate) fn is_awaited(&self, origin: &Origin) -> bool {
         let is_planned = |(_, change): (_, &Change)| change.action != Action::Delete;
         origin.address.ends_with("()")

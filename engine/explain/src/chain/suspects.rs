@@ -1,7 +1,6 @@
-//! Which reference brought a difference, when there is only a state file to compare with.
-//!
-//! The state has the old value of an attribute, and nothing of the variables and locals that led to it. So
-//! those are judged by the traces that they leave in the old value and the new.
+//! Guesses which reference caused a difference, when there is only a state file to compare with. A state has the
+//! old value of an attribute, but not those of the variables and locals behind it. So each reference is judged by
+//! whether its value appears in the attribute's old and new values.
 
 use planscope_plan::{Action, DefinitionRole, TracedReference};
 use planscope_syntax::Side;
@@ -11,17 +10,17 @@ use super::ValueCause;
 use super::wording::TracedValue;
 use crate::Explainer;
 
-/// A heavier value is not searched as text.
+/// A value that weighs more than this is not printed and searched.
 const MAX_SEARCHED_WEIGHT: u64 = 1 << 16;
 
-/// From the strongest to the weakest.
+/// Why a reference is suspected, from the strongest reason to the weakest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
-    /// The plan changes what it names.
+    /// The plan changes what the reference names.
     Planned,
-    /// Its value shows in the new value, and not in the old.
+    /// The reference's value appears in the new value, but not in the old.
     Shown,
-    /// It goes through a function that leaves no trace of it.
+    /// The reference may go through a function, such as a hash, that hides its value.
     Possible,
 }
 
@@ -45,7 +44,8 @@ impl Explainer<'_> {
         ))
     }
 
-    /// With what the reference must have given before, if that can be told. `None` if it is cleared.
+    /// Returns the evidence against a reference, with its old value if that can be inferred. `None` if the
+    /// reference cannot be the cause.
     fn weigh(
         &self,
         subject: &TracedValue<'_>,
@@ -78,7 +78,7 @@ impl Explainer<'_> {
         }
     }
 
-    /// Whether an instance of the block or module comes or goes.
+    /// Whether the plan creates or deletes an instance of this block or module call.
     fn has_turnover(&self, block: &str) -> bool {
         let mut changes =
             self.plan.changes.iter().filter(|it| matches!(it.action, Action::Create | Action::Delete));
@@ -92,7 +92,7 @@ fn text(value: &Value) -> Option<String> {
     text.filter(|text| !text.is_empty())
 }
 
-/// The text as a value of the model's kind, if it is a string or a whole number.
+/// Converts `text` to the type of `model`, which must be a string or a whole number.
 fn like(model: &Value, text: &str) -> Option<Value> {
     match model.as_str() {
         Some(_) => Some(Value::string(text)),

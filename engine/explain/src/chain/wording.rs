@@ -7,7 +7,7 @@ use crate::ExplanationStep;
 use crate::explanation::capitalized;
 use crate::values::quoted;
 
-/// What completes "It is …".
+/// The words that complete "It is …" for a change, such as "replaced".
 pub(crate) fn outcome(change: &Change) -> &'static str {
     match change.action {
         Action::NoOp if change.previous_address.is_some() => "moved",
@@ -24,7 +24,7 @@ pub(crate) fn outcome(change: &Change) -> &'static str {
     }
 }
 
-/// The part as the user would say it.
+/// Names a value for a sentence, such as "`ami` of `aws_instance.a`" or "the output `id`".
 pub(super) fn name_of(definition: Option<&Definition>, part: &ValueRef) -> String {
     let ValueRef { address, path, .. } = definition.map_or(part, |definition| &definition.part);
     let steps: String = path.iter().map(ToString::to_string).collect();
@@ -49,7 +49,7 @@ pub(super) fn name_of(definition: Option<&Definition>, part: &ValueRef) -> Strin
     }
 }
 
-/// A value that a step is about.
+/// A value that a step is about, with its definition in After and its old value.
 pub(super) struct TracedValue<'a> {
     pub(super) name: String,
     pub(super) now: &'a Definition,
@@ -111,7 +111,7 @@ impl TracedValue<'_> {
         })
     }
 
-    /// The end of the trail: the value is not what it was, and no edit or reference accounts for that.
+    /// The step that ends a trace when the value differs but no edit or reference explains why.
     pub(super) fn differs(&self, then: Option<&Definition>) -> ExplanationStep {
         let (name, transition) = (&self.name, self.transition());
         let new = self.quote(self.now.value.as_ref());
@@ -156,7 +156,7 @@ impl TracedValue<'_> {
         if self.now.expressions.is_empty() { "is filled in from" } else { "uses" }
     }
 
-    /// An attribute with a known value that no argument sets.
+    /// The step for a known attribute that no argument sets.
     pub(super) fn unwritten(&self, has_cause: bool, has_before: bool) -> ExplanationStep {
         let (name, transition) = (&self.name, self.transition());
         let is_unset = self.now.value.as_ref().is_none_or(Value::is_null);
@@ -174,7 +174,7 @@ impl TracedValue<'_> {
         })
     }
 
-    /// An unknown that the instance's own provider gives.
+    /// The step for an unknown that the instance's own provider computes.
     pub(super) fn computed(&self, change: &Change, is_blamed: bool) -> ExplanationStep {
         let own = match &self.now.part.path {
             path if path.is_empty() => "what it holds".to_owned(),
@@ -203,7 +203,7 @@ impl TracedValue<'_> {
         self.step(format!("{} depends on `{origin}`, so it is not known either.", self.name))
     }
 
-    /// An unknown that no change accounts for.
+    /// The step for an unknown that comes from no change: from a function such as `timestamp()`, or from an error.
     pub(super) fn never_known(&self, origin: &Origin) -> ExplanationStep {
         let name = &self.name;
         self.step(match origin.address.ends_with("()") {

@@ -13,13 +13,13 @@ use super::pair::{Pair, changes_module_key, is_rekeyed};
 use super::pairing::Pairing;
 use super::references::origins;
 
-/// Each round costs a plan. The last one accepts whatever still waits.
+/// Each round plans again. The last round accepts all the pairs that still wait.
 const MAX_ROUNDS: usize = 8;
 
-/// An offer, and where its blocks lie in the text that was planned with.
+/// An offer, and the byte range of its blocks in the text given to the trial plan.
 type Placed<'a> = (MoveOffer<'a>, Range<usize>);
 
-/// The offers that keep objects. `try_moves` gives `None` for a plan that has no configuration to plan.
+/// Returns the offers that a trial plan confirms. `try_moves` returns `None` if there is no configuration to plan.
 pub(super) fn checked_offers<'a>(
     plan: &'a Plan,
     try_moves: &dyn Fn(&str) -> Option<MoveTrial>,
@@ -67,8 +67,8 @@ fn unchecked<'a>(plan: &'a Plan, pairing: &Pairing<'a>) -> Vec<MoveOffer<'a>> {
     offers(plan, pairs.collect(), &pairing.guessed)
 }
 
-/// The old addresses of the pairs that change their key and refer to an instance that is yet to move. All that
-/// is in a module with a new key waits together, since one block will move it.
+/// The old addresses of the pairs to leave for a later round: those that change their key and refer to an instance
+/// that has not moved yet. The contents of a module with a new key wait together, since one block moves them all.
 fn waiting<'a>(pairing: &Pairing<'a>) -> FxHashSet<&'a str> {
     let unit = |(old, new): Pair<'a>| match changes_module_key((old, new)) {
         false => text(new),
@@ -95,7 +95,7 @@ fn in_one_text(offers: Vec<MoveOffer<'_>>) -> (String, Vec<Placed<'_>>) {
     (blocks, placed)
 }
 
-/// Drops the offers that cause an error, and the moves after which the object is lost all the same.
+/// Drops the offers that cause an error, and the moves after which the object is still destroyed.
 fn judged<'a>(trial: &MoveTrial, placed: Vec<Placed<'a>>) -> Vec<MoveOffer<'a>> {
     let changes = by_address(&trial.changes);
     let action = |(_, new): &Pair<'_>| changes.get(text(new)).map(|change| change.action);

@@ -15,12 +15,12 @@ use planscope_plan::{Address, Mode};
 
 use crate::{Explainer, Explanation};
 
-/// One block's or one module's objects that seem only to have a new address.
+/// The objects of one block or module that seem to have changed only their address.
 #[derive(Debug, Clone)]
 pub struct Move {
     /// Each old address with its new one.
     pub pairs: Vec<(Address, Address)>,
-    /// It holds the `moved` blocks.
+    /// The explanation, which holds the `moved` blocks.
     pub explanation: Explanation,
 }
 
@@ -28,12 +28,12 @@ pub(crate) fn moved_block(from: &str, to: &str) -> String {
     format!("moved {{\n  from = {from}\n  to   = {to}\n}}\n")
 }
 
-/// The moves of one plan. Finding them takes further plans, so a host that asks often keeps this.
+/// Caches the moves of one plan. Finding them takes further plans, so a host that asks often should keep this.
 #[derive(Default)]
 pub struct MoveCache(OnceCell<Vec<Move>>);
 
 impl<'a> Explainer<'a> {
-    /// `cache` must only ever be used with this plan.
+    /// Uses `cache` for the moves. A cache must never be shared between different plans.
     pub fn with_cache(self, cache: &'a MoveCache) -> Self {
         Self { shared_moves: Some(cache), ..self }
     }

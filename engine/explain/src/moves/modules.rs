@@ -6,10 +6,10 @@ use planscope_plan::{Action, Address, Change, ChangeReason, NodeKind, Plan, Reso
 
 use super::pair::{MovedUnit, Pair};
 
-/// Each suspected module costs a look at every change. The pairs of the rest are offered block by block.
+/// Checking a module scans every change. Beyond this many modules, pairs are offered block by block.
 const MAX_MODULES: usize = 200;
 
-/// Takes the pairs that the move of a whole module accounts for.
+/// Removes from `pairs` those that moving a whole module covers, and returns them by module.
 pub(super) fn take_whole_modules<'a>(
     plan: &'a Plan,
     pairs: &mut Vec<Pair<'a>>,
@@ -42,7 +42,8 @@ pub(super) fn take_whole_modules<'a>(
     found
 }
 
-/// The outermost module instances past which two addresses are the same.
+/// The old and the new module instance, if the addresses differ only in that: `module.a.x.y` and `module.b.x.y`
+/// give `module.a` and `module.b`. The outermost such pair wins.
 fn differing_modules<'a>((old, new): Pair<'a>) -> Option<(&'a Address, &'a Address)> {
     let same_steps =
         old.address.ancestors().zip(new.address.ancestors()).take_while(|(a, b)| a.local() == b.local());

@@ -17,7 +17,7 @@ pub(super) struct MoveOffer<'a> {
     /// `None` if each pair needs a `moved` block of its own.
     pub(super) whole: Option<MovedUnit<'a>>,
     is_guess: bool,
-    /// `None` until it has been planned with.
+    /// What still changes after the move. `None` until a trial plan has run.
     pub(super) verdict: Option<RemainingChanges>,
 }
 
@@ -45,7 +45,8 @@ impl RemainingChanges {
     }
 }
 
-/// `guessed` has the old addresses that were only paired in order.
+/// Groups `pairs` by module or block. `guessed` has the old addresses of those that were paired only by their
+/// order.
 pub(super) fn offers<'a>(
     plan: &'a Plan,
     mut pairs: Vec<Pair<'a>>,

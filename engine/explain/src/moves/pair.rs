@@ -1,4 +1,4 @@
-//! What every stage of finding moves works with.
+//! The pair of a destroy and a create, which every stage of finding moves works with.
 
 use planscope_plan::{Address, Change, InstanceKey};
 

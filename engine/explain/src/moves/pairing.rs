@@ -13,9 +13,10 @@ use crate::values::agrees;
 
 pub(super) struct Pairing<'a> {
     pub(super) pairs: Vec<Pair<'a>>,
-    /// The old addresses of the instances that nothing tells apart, which are only paired in order.
+    /// The old addresses of the instances that no setting tells apart, and that are paired only by their order.
     pub(super) guessed: FxHashSet<&'a str>,
-    /// The old addresses of those whose settings differ too much to offer a move that no plan has confirmed.
+    /// The old addresses of the pairs whose settings differ so much that they are offered only if a trial plan
+    /// confirms them.
     pub(super) unlike: FxHashSet<&'a str>,
 }
 
@@ -95,7 +96,7 @@ struct Candidates<'a> {
     pairs: Vec<Pair<'a>>,
 }
 
-/// What two addresses have in common, from the most telling to the least.
+/// Keys under which an old and a new address may match, from the most specific to the least.
 const MATCH_KEYS: [fn(&Change) -> String; 6] = [
     |change| {
         module_keys(change).fold(change.address.local().to_owned(), |inner, key| format!("{key}{inner}"))
@@ -131,14 +132,15 @@ impl<'a> Candidates<'a> {
                 is_same,
             );
         }
-        // An edit may have come with the move.
+        // The settings may have been edited along with the move, so accept a similar object.
         self.pair_by(MATCH_KEYS[0], |new| Some(MATCH_KEYS[0](new)), is_similar);
         if self.old.len() == 1 && self.new.len() == 1 {
             self.pair_by(|_| (), |_| Some(()), |pair| is_similar(pair) && !is_turnover(pair));
         }
     }
 
-    /// Pairs, in order, the old and the new that have one key, if there are as many of each.
+    /// Groups the old and the new changes by key, and pairs those of each group in order. A group must have as many
+    /// of each, unless it lies within one block.
     fn pair_by<K: Ord>(
         &mut self,
         old_key: impl Fn(&'a Change) -> K,
@@ -182,7 +184,7 @@ fn is_plausible(pair: Pair<'_>) -> bool {
     settings(pair.1).next().is_some() || !is_turnover(pair)
 }
 
-/// Whether the old one only dropped out of a `count` or `for_each` that is still there.
+/// Whether the old instance was only dropped from a `count` or `for_each` that the block still has.
 fn is_turnover((old, _): Pair<'_>) -> bool {
     matches!(old.reason, Some(ChangeReason::CountIndex | ChangeReason::EachKey | ChangeReason::EnabledFalse))
 }

@@ -1,6 +1,5 @@
-//! Pairs instances that look alike by what refers to them, and by their neighbours in a module.
-//!
-//! If server 0 becomes server "a", then the key that server 0 had is the one that server "a" waits for.
+//! Pairs instances that look alike by what refers to them, and by their neighbours in a module. For example, if
+//! server 0 becomes server "a", then the disk that server 0 used is the one that server "a" waits for.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pair::{Pair, changes_module_key};
 
-/// Splits `guesses` into the pairs that the `sure` ones point to, and the rest, paired in order again.
+/// Splits `guesses` into the pairs that the `sure` ones imply, and the rest, which are paired by order again.
 pub(super) fn follow<'a>(sure: &[Pair<'a>], guesses: Vec<Pair<'a>>) -> (Vec<Pair<'a>>, Vec<Pair<'a>>) {
     if guesses.is_empty() {
         return (Vec::new(), guesses);
@@ -23,7 +22,7 @@ pub(super) fn follow<'a>(sure: &[Pair<'a>], guesses: Vec<Pair<'a>>) -> (Vec<Pair
             followed.push((old, new));
         }
     }
-    // A guess whose old end is taken leaves its new end to a guess that has lost its own.
+    // When a guess loses its old instance, its new instance is free for a guess that has lost its new one.
     let mut spare: FxHashMap<Address, Vec<&'a Change>> = FxHashMap::default();
     let is_taken = |change: &Change| taken.contains(&change.address);
     for (_, new) in guesses.iter().rev().filter(|(old, new)| is_taken(old) && !is_taken(new)) {
@@ -35,7 +34,7 @@ pub(super) fn follow<'a>(sure: &[Pair<'a>], guesses: Vec<Pair<'a>>) -> (Vec<Pair
     (followed, rest.collect())
 }
 
-/// An instance goes to the module instance that its neighbours go to.
+/// Pairs an instance with its namesake in the module instance to which its neighbours move.
 fn by_modules<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
     let rekeyed = sure.iter().filter(|&&pair| changes_module_key(pair));
     let routes: FxHashMap<&str, &str> =
@@ -48,11 +47,13 @@ fn by_modules<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
     guesses.iter().filter_map(routed).collect()
 }
 
-/// Where an attribute of a sure pair held a value of one old instance, and now waits for one new instance.
+/// Finds attributes of sure pairs that held a value of exactly one old instance and now wait for exactly one new
+/// instance, and pairs those two.
 fn by_references<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
     let news: FxHashMap<&str, &'a Change> =
         guesses.iter().map(|&(_, new)| (new.address.as_str(), new)).collect();
-    // By declaration, attribute and value. `None` where several objects have that value.
+    // Finds an old instance by its block, an attribute and that attribute's value. `None` if several have that
+    // value.
     let mut olds: FxHashMap<(Address, EcoString, EcoString), Option<&'a Change>> = FxHashMap::default();
     for &(old, new) in guesses {
         for (name, value) in old.before.as_attributes().into_iter().flatten() {
@@ -84,7 +85,7 @@ fn declaration(change: &Change) -> Address {
     change.address.without_keys()
 }
 
-/// What the unknown parts of a value wait for.
+/// The origins of all the unknowns in a value.
 pub(super) fn origins(value: &Value) -> BTreeSet<Origin> {
     let mut found = BTreeSet::new();
     value.walk(&mut |_, part| {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::pair::{Pair, module_keys};
 
-/// The pairs that a setting points to, and those that are only paired in order.
+/// Returns the pairs that share a setting, and then those that are paired only by their order.
 pub(super) fn pair_up<'a>(olds: &[&'a Change], news: &[&'a Change]) -> (Vec<Pair<'a>>, Vec<Pair<'a>>) {
     let mut blocks: BTreeMap<Address, (Vec<&Change>, Vec<&Change>)> = BTreeMap::new();
     for &old in olds {
@@ -44,7 +44,7 @@ fn switches_keys((old, new): Pair<'_>) -> bool {
     }
 }
 
-/// Pairs by the values that only one old and one new instance have. Those that share the most come first.
+/// Pairs instances by the values that exactly one old and one new instance have. Pairs that share more values win.
 fn by_own_settings<'a>(olds: &[&'a Change], news: &[&'a Change]) -> Vec<Pair<'a>> {
     let mut holders: BTreeMap<(String, String), [Vec<usize>; 2]> = BTreeMap::new();
     let befores = olds.iter().map(|old| &old.before).enumerate().map(|it| (0, it));

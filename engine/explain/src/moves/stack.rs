@@ -9,15 +9,15 @@ use super::Move;
 use crate::values::agrees;
 use crate::{Explanation, ExplanationStep, Topic};
 
-/// A new logical id is how one asks for a new resource of these types.
+/// For these types, a new logical id is the usual way to ask for a new resource.
 const RENAMED_ON_PURPOSE: [&str; 3] =
     ["AWS::ApiGateway::Deployment", "AWS::ApiGatewayV2::Deployment", "AWS::Lambda::Version"];
-/// With more of one type than this, a stack's limit, no pairs are looked for.
+/// A type with more candidates than a stack may have resources is skipped.
 const MAX_CANDIDATES: usize = 500;
 
 pub(super) fn renames(plan: &Plan, stack: &Stack) -> Vec<Move> {
     let mut by_type: BTreeMap<&str, [Vec<(&Change, &Value)>; 2]> = BTreeMap::new();
-    // What a condition or a loop takes away or brings has a cause, and is meant.
+    // A resource that a condition or a loop adds or removes has a cause, so it is no accident.
     for change in plan.changes.iter().filter(|change| !stack.causes.contains_key(change.address.text())) {
         let Some(entry) = stack.entries.get(change.address.text()) else { continue };
         let (side, resource) = match change.reason {

@@ -22,15 +22,15 @@ use crate::explanation::capitalized;
 use crate::values::path_to_unknown;
 use crate::{Explainer, Explanation, ExplanationStep, Topic};
 
-/// No more causes of one thing than this are followed back.
+/// The most causes of one declaration that are traced.
 const MAX_CAUSES: usize = 4;
 const SECTIONS: [Section; 4] =
     [Section::Parameters, Section::Conditions, Section::Mappings, Section::Outputs];
 
-/// What is still to be explained: an address, and the part of it.
+/// What to explain next: a declaration, and a path into it.
 type CauseTarget = (Address, Path);
 
-/// One answer in the making. What it has told once, it does not tell again.
+/// Builds one explanation about a change set. It explains each declaration and path once.
 pub(crate) struct StackExplainer<'e, 'a> {
     explainer: &'e Explainer<'a>,
     stack: &'a Stack,
@@ -54,7 +54,7 @@ impl<'a> StackExplainer<'_, 'a> {
         Some(Explanation::new(format!("Why is `{address}` {}?", outcome(change)), steps))
     }
 
-    /// Why a property or an output has no value in the change set. `address` is a logical id, or `output.NAME`.
+    /// Explains why a property or an output has no value in the change set.
     pub(crate) fn unknown(
         mut self,
         address: &Address,
@@ -93,8 +93,8 @@ impl<'a> StackExplainer<'_, 'a> {
         Some(Explanation::new(format!("Why is {name} not known yet?"), steps))
     }
 
-    /// The answers about a parameter, condition, mapping or output, with or without the name of its section,
-    /// or about a resource that neither stack has.
+    /// Answers about a parameter, condition, mapping or output, or about a resource that neither stack has. The
+    /// user may leave out the section, as in `Stage` for `Parameters.Stage`.
     pub(crate) fn declaration(mut self, name: &str) -> Vec<Explanation> {
         if let Some(answer) = self.left_out(name) {
             return vec![answer];
@@ -137,7 +137,7 @@ impl<'a> StackExplainer<'_, 'a> {
         }
     }
 
-    /// Why a resource or an output whose condition is false is not there, and what that condition reads.
+    /// Explains a resource or an output that is absent because its condition is false.
     fn left_out(&self, typed: &str) -> Option<Explanation> {
         let graph = &self.explainer.plan.plan_graph;
         let (id, node) = graph.nodes().find(|(_, node)| node.address == typed)?;
@@ -170,7 +170,7 @@ impl<'a> StackExplainer<'_, 'a> {
         Some(Explanation::new(format!("Why is {name} not in the stack?"), steps))
     }
 
-    /// Each cause of `address`, from where it starts.
+    /// Explains each cause of `address`, starting from the edit or parameter behind it.
     fn explain_all(&mut self, address: &Address) -> Vec<ExplanationStep> {
         self.seen.insert((address.clone(), Path::default()));
         let causes = self.causes(address, &Path::default());
@@ -186,7 +186,7 @@ impl<'a> StackExplainer<'_, 'a> {
         steps
     }
 
-    /// The strongest cause of `lead`, and of that cause in turn, in the order of telling.
+    /// Follows the strongest cause of `next` back to its start, and returns the steps in reading order.
     fn explain(&mut self, mut next: Option<CauseTarget>) -> Vec<ExplanationStep> {
         let mut steps = Vec::new();
         while let Some((address, part)) = next.take().filter(|next| self.seen.insert(next.clone())) {
@@ -213,7 +213,7 @@ impl<'a> StackExplainer<'_, 'a> {
         Some((self.explainer.change_at(address)?.1, self.stack.entries.get(address.as_str())?))
     }
 
-    /// The causes of `part` of `address`. Of a resource, what replaces it comes first.
+    /// The causes of the difference at `part` of `address`. For a resource, those that replace it come first.
     fn causes(&self, address: &Address, part: &Path) -> Vec<StackCause> {
         let traced = self
             .stack
@@ -235,7 +235,7 @@ impl<'a> StackExplainer<'_, 'a> {
             };
             ranked.push((verdict, cause.clone()));
         }
-        // A change set that was read from AWS has only its details.
+        // Add the causes that only the details give. A change set that was read from AWS has no others.
         let traced: FxHashSet<EcoString> =
             ranked.iter().filter_map(|(_, it)| it.path.first()?.name().cloned()).collect();
         for detail in entry.causes() {

@@ -10,7 +10,7 @@ use planscope_value::{Path, Value};
 use crate::ExplanationStep;
 use crate::explanation::listed;
 
-/// What completes "It is …".
+/// The words that complete "It is …" for a change, such as "modified".
 pub(super) fn outcome(change: &Change) -> &'static str {
     match change.action {
         Action::Create => "added",
@@ -21,7 +21,7 @@ pub(super) fn outcome(change: &Change) -> &'static str {
     }
 }
 
-/// The part as the user would say it.
+/// Names a declaration or a part of one for a sentence, such as "the parameter `Stage`".
 pub(super) fn name_of(address: &Address, path: &Path) -> String {
     let whole = match address.item() {
         Item::TemplateEntry(section, name) => format!("the {} `{name}`", section.noun()),
@@ -47,7 +47,7 @@ pub(super) fn is_secret(address: &Address, cause: &StackCause) -> bool {
     [&cause.before, &cause.after].iter().any(|value| concealed_by_name(value, context).holds_secret())
 }
 
-/// One link of a chain. `holds` gives the new truth of a condition.
+/// The sentence for one cause. `holds` returns the new value of a condition.
 pub(super) fn sentence(
     address: &Address,
     cause: &StackCause,
@@ -119,7 +119,7 @@ pub(super) fn sentence(
     }
 }
 
-/// What its causes come to. `None` for a resource that does not change.
+/// The last step of a resource's explanation, which states its action. `None` if it does not change.
 pub(super) fn conclusion(change: &Change, entry: &StackEntry, stack: &Stack) -> Option<ExplanationStep> {
     let (address, outcome) = (&change.address, outcome(change));
     let text = match &change.reason {

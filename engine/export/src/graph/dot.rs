@@ -106,7 +106,7 @@ fn write_edges(
 }
 
 fn statement(plan: &Plan, node: &Node) -> String {
-    // The caption or the shape says what these endings do.
+    // The label drops these suffixes, because the caption or the shape already says the same.
     let short = [" (expand)", " (destroy)", " (forget)", " (delete)", " (retain)"]
         .iter()
         .find_map(|ending| node.name.strip_suffix(ending));
@@ -134,7 +134,7 @@ fn statement(plan: &Plan, node: &Node) -> String {
     )
 }
 
-/// As the graph's own label, since not every blind spot has a node.
+/// Lists the blind spots in the graph's own label, since not every blind spot has a node.
 fn write_blind_spots(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     if plan.blind_spots.is_empty() {
         return Ok(());
@@ -160,7 +160,8 @@ fn caption(plan: &Plan, node: &Node) -> Option<String> {
     if changes_of(plan, node).any(|change| !change.may_replace.is_empty()) {
         caption += ", may replace";
     }
-    // A provider with no pack and a simulated Before hold for nearly every node, so they would say nothing.
+    // Nearly every node rests on a provider with no pack or on a simulated Before, if any does, so those are not
+    // mentioned.
     let ids = changes_of(plan, node).flat_map(|change| &change.assumptions);
     let mut kinds = ids.filter_map(|&id| Some(plan.assumption(id)?.kind));
     if kinds.any(|kind| !matches!(kind, AssumptionKind::Provider | AssumptionKind::Existing)) {

@@ -19,7 +19,7 @@ pub enum GraphKind {
     Apply,
 }
 
-/// How much of a graph is drawn. Every level has the same order between the nodes that it shows.
+/// How much of a graph is drawn. The order between the nodes that are shown is the same at every level.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
     /// Resources, their operations, actions and checks, without implied edges.
@@ -45,7 +45,7 @@ impl GraphKind {
         }
     }
 
-    /// The least detail at which the node is drawn with its name.
+    /// The lowest level of detail at which the node is drawn with its name.
     fn detail_of(self, node: &Node) -> Detail {
         match node.kind {
             NodeKind::Block { .. } if self == Self::Apply => Detail::All,

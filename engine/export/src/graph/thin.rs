@@ -1,11 +1,11 @@
-//! Thins a graph out for drawing, and keeps which node waits for which.
+//! Removes helper nodes and implied edges from a graph for drawing, without changing which node waits for which.
 
 use std::collections::BTreeSet;
 
 use planscope_graph::{NodeId, implied_edges};
 use planscope_plan::OrderGraph;
 
-/// Nodes are numbered so that each comes after all that it waits for, cycles aside.
+/// A copy of a graph's edges. Nodes are numbered so that, cycles aside, each comes after all that it waits for.
 pub(super) struct ThinnedGraph {
     ids: Vec<NodeId>,
     waits_for: Vec<BTreeSet<usize>>,
@@ -25,9 +25,10 @@ impl ThinnedGraph {
         thinned
     }
 
-    /// Drops implied edges, and looks through each helper whose going adds no edges.
+    /// Drops implied edges, and removes each helper node that can be bypassed without adding to the number of
+    /// edges.
     pub(super) fn simplify(&mut self, is_helper: impl Fn(NodeId) -> bool) {
-        // Each step makes room for the other, and little is left to gain after three rounds.
+        // Each of the two steps enables more of the other. Little is left to gain after three rounds.
         for _ in 0..3 {
             for node in 0..self.ids.len() {
                 if !self.removed[node] && is_helper(self.ids[node]) {
@@ -38,7 +39,7 @@ impl ThinnedGraph {
         }
     }
 
-    /// In the order in which the graph gained them.
+    /// The remaining nodes, in the order in which they were added to the graph.
     pub(super) fn nodes(&self) -> Vec<NodeId> {
         let kept = self.ids.iter().zip(&self.removed).filter(|(_, removed)| !**removed);
         let mut nodes: Vec<NodeId> = kept.map(|(&id, _)| id).collect();
@@ -79,7 +80,7 @@ impl ThinnedGraph {
         self.removed[node] = true;
     }
 
-    /// The transitive reduction. A graph with a cycle has no single one, and is left as it is.
+    /// Applies the transitive reduction. A graph with a cycle has no unique reduction, so it is left as it is.
     fn drop_implied_edges(&mut self) {
         let waits = self.waits_for.iter().enumerate();
         let edges: Vec<_> =

@@ -1,4 +1,4 @@
-//! What stands under a `planscope` key: all that the real tool would know and planscope does not.
+//! The contents of the `planscope` keys, which say what the real tool would know and planscope does not.
 
 use std::collections::BTreeSet;
 
@@ -35,7 +35,7 @@ struct MayReplace<'a> {
 }
 
 impl<'a> Caveats<'a> {
-    /// Without the masks, which would give away the keys of a sensitive map.
+    /// A change's caveats without the value masks, which would reveal the keys of a sensitive map.
     pub(crate) fn of(plan: &'a Plan, change: &'a Change) -> Option<Self> {
         Self::of_change(plan, change).if_any()
     }

@@ -69,7 +69,7 @@ pub(crate) struct Importing<'a> {
 }
 
 impl<'a> Importing<'a> {
-    /// The log has no place for an identity.
+    /// The log's form of an `import` block, which has no identity.
     pub(crate) fn in_log(import: &'a Import) -> Self {
         Self { id: if import.identity.is_some() { "" } else { &import.id }, identity: None }
     }

@@ -1,4 +1,4 @@
-//! What a plan that was read from a file says of that file.
+//! The parts of plan JSON that only an imported plan has: drift, deferred changes and the original `configuration`.
 
 use planscope_plan::{ImportFormat, Plan};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ pub(super) struct DeferredChange<'a> {
     resource_change: ResourceChange<'a>,
 }
 
-/// The `configuration` of the file, which the plan keeps only as its graphs.
+/// Reads `configuration` from the imported file again, since the plan keeps only the graphs made from it.
 pub(super) fn configuration(plan: &Plan) -> Option<serde_json::Value> {
     #[derive(Deserialize)]
     struct ImportedDocument {

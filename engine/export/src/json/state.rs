@@ -17,7 +17,8 @@ pub(super) struct PriorState<'a> {
 }
 
 impl<'a> PriorState<'a> {
-    /// `None` if nothing exists. As in the real tools, it holds what planning read, moved and imported.
+    /// The prior state, or `None` if it is empty. As in the real tools, it includes what planning read, moved and
+    /// imported.
     pub(super) fn of(plan: &'a Plan) -> Option<Self> {
         let existing = plan.changes.iter().filter(|change| !change.before.is_null());
         let objects = existing.map(|change| Object { change, value: &change.before, is_prior: true });

@@ -33,7 +33,8 @@ pub(super) enum MaskKind {
     Assumed,
 }
 
-/// `true` at each part of a value that has a trait. Objects leave out their entries that are `false`.
+/// A value of the same shape with `true` at each part that is unknown, sensitive or assumed. Objects leave out
+/// their `false` entries.
 #[derive(Clone, Copy)]
 pub(super) struct Mask<'a>(pub(super) MaskKind, pub(super) &'a Value);
 

@@ -64,7 +64,7 @@ impl Log<'_> {
         })
     }
 
-    /// What the plan was read from, and the drift that it holds.
+    /// Logs which file the plan was read from, and the drift that it reports.
     fn import(&mut self) -> io::Result<()> {
         let plan = self.plan;
         let Some(imported) = plan.imported() else { return Ok(()) };
@@ -76,7 +76,7 @@ impl Log<'_> {
         })
     }
 
-    /// Each ephemeral resource with no reason to wait for apply is opened, and closed when planning ends.
+    /// Logs the opening and then the closing of each ephemeral resource that is opened while planning.
     fn ephemeral_lifetimes(&mut self) -> io::Result<()> {
         let opened = || {
             self.plan.changes.iter().filter(|change| change.action == Action::Open && change.reason.is_none())

@@ -18,17 +18,17 @@ const ALWAYS_SHOWN: [&str; 3] = ["id", "name", "tags"];
 pub(super) struct DiffWriter<'a> {
     pub(super) out: &'a mut TextWriter,
     pub(super) plan: &'a Plan,
-    /// The address of what is being shown. Its own unknowns need no origin.
+    /// The address whose attributes are written. Unknowns that it computes itself get no "waits for" note.
     pub(super) subject: &'a str,
     pub(super) shows_unchanged: bool,
 }
 
-/// Where a value stands, and what follows it.
+/// Where a value is written, and what follows it.
 #[derive(Clone, Copy)]
 struct Position {
-    /// The column at which the text of its first line begins.
+    /// The column at which the text of the value's first line begins.
     column: usize,
-    /// It is an attribute of a block, whose removal is written as a change to null.
+    /// Whether the value is an attribute of a block, whose removal is written as `-> null`.
     removes_to_null: bool,
     shows_unchanged: bool,
     ending: &'static str,
@@ -40,7 +40,7 @@ impl Position {
     }
 }
 
-/// What is said in a comment at the end of a line.
+/// What the comment at the end of a line says.
 #[derive(Clone, Copy, Default)]
 struct LineComment {
     forces_replacement: bool,
@@ -61,7 +61,7 @@ impl DiffWriter<'_> {
         Notation::of(self.plan)
     }
 
-    /// The lines between a block's braces: its attributes, then its nested blocks.
+    /// Writes the lines between a block's braces: its attributes, then its nested blocks.
     pub(super) fn body(&mut self, entries: &[DiffEntry], column: usize) {
         let position =
             Position { column, removes_to_null: true, shows_unchanged: self.shows_unchanged, ending: "" };
@@ -88,7 +88,7 @@ impl DiffWriter<'_> {
         }
     }
 
-    /// Lines of `name = value` outside any block. Unchanged ones are left out without a word.
+    /// Writes lines of `name = value` outside any block. Unchanged ones are left out and not counted.
     pub(super) fn outputs(&mut self, entries: &[DiffEntry]) {
         let width = entries.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0);
         let position = Position { column: INDENT, removes_to_null: true, shows_unchanged: false, ending: "" };
@@ -158,7 +158,7 @@ impl DiffWriter<'_> {
         }
     }
 
-    /// A value, through to the end of its last line.
+    /// Writes a value, with the comments and the line feed after it.
     fn value(&mut self, diff: &Diff, position: Position, comment: LineComment) {
         let mut comment = comment.and(diff);
         let last = match &diff.shape {
@@ -196,7 +196,7 @@ impl DiffWriter<'_> {
         }
     }
 
-    /// A value, up to the end of its text. One of several lines takes the remarks onto its first.
+    /// Writes only the text of a value. If it takes several lines, `comment` is written on the first and cleared.
     fn shape(&mut self, diff: &Diff, position: Position, comment: &mut LineComment) {
         let notation = self.notation();
         let Some((opening, closing)) = brackets(&diff.shape, notation) else {
@@ -236,7 +236,8 @@ impl DiffWriter<'_> {
                 for (action, line) in lines {
                     let sign =
                         if diff.action == DiffAction::Updated { *action } else { DiffAction::Unchanged };
-                    // A carriage return that merely ends every line is not worth an escape.
+                    // A carriage return at the end of an unchanged line is dropped, since escaping it would only
+                    // add noise.
                     let line = if sign == DiffAction::Unchanged { line.trim_end_matches('\r') } else { line };
                     self.out.sign(position.column + INDENT, sign).line(line);
                 }
@@ -246,7 +247,8 @@ impl DiffWriter<'_> {
         self.out.spaces(position.column).put(closing);
     }
 
-    /// Unchanged elements are hidden, but for `context` of them on each side of a change.
+    /// Writes the elements of a list or set. Unchanged ones are hidden, except for `context` of them on each side
+    /// of a change.
     fn elements(&mut self, parts: &[Diff], position: Position, context: usize) {
         let mut hidden = 0;
         for (index, part) in parts.iter().enumerate() {
@@ -305,7 +307,7 @@ fn holds_blocks(diff: &Diff) -> bool {
     }
 }
 
-/// Each block of one type. A changed one carries the remarks on the type as a whole.
+/// The blocks of one type. Each changed block gets the line comment that belongs to the type as a whole.
 fn blocks_of(diff: &Diff) -> Vec<(&Diff, LineComment)> {
     let blocks = match &diff.shape {
         DiffShape::Swap { before, after } => {
@@ -337,7 +339,7 @@ fn brackets(shape: &DiffShape, notation: &Notation) -> Option<(&'static str, &'s
     }
 }
 
-/// A value that has no [`brackets`].
+/// The text of a value that fits on one line, and so has no [`brackets`].
 fn one_line<'a>(shape: &'a DiffShape, plan: &Plan) -> Cow<'a, str> {
     match shape {
         DiffShape::Literal(text) => text.as_str().into(),

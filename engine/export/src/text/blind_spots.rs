@@ -1,4 +1,4 @@
-//! What the plan cannot see, which goes before all that it can.
+//! The list of blind spots, which comes before the changes.
 
 use planscope_plan::{BlindSpot, Plan};
 use planscope_vocabulary::{counted, first_of};

@@ -7,7 +7,7 @@ use super::attributes::DiffWriter;
 use super::resources::{as_note, put_body};
 use super::writer::{Style, TextWriter};
 
-/// What a state or a graph holds.
+/// Lists the contents of a state or a graph, which have no changes.
 pub(super) fn put_inventory(out: &mut TextWriter, plan: &Plan) {
     if plan.changes.is_empty() && plan.plan_graph.node_bound() > 0 {
         let (nodes, edges) = (plan.plan_graph.nodes().count(), plan.plan_graph.edges().count());

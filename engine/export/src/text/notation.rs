@@ -1,9 +1,9 @@
-//! What a diff spells differently for a configuration and for a template.
+//! The notation in which the diffs of a configuration and of a template differ.
 
 use planscope_plan::{Dialect, Plan};
 
 pub(super) struct Notation {
-    /// What follows a name at once, and what follows the padding after that.
+    /// The text right after a name, and the text after the padding that aligns the values.
     pub(super) assigns: (&'static str, &'static str),
     /// Whether a removal is written as a change to null.
     pub(super) has_null: bool,

@@ -69,8 +69,8 @@ pub(super) fn put_body(out: &mut TextWriter, plan: &Plan, change: &Change, shows
     out.line("    }");
 }
 
-/// Whether an attribute of an object that goes tells nothing: nobody wrote it, and simulating Before made it up.
-/// A replacement's `id` stays, since that is what spreads to other resources.
+/// Whether to hide an attribute of a destroyed object, because nobody wrote it and simulating Before made it up. A
+/// replacement's `id` is still shown, since its change is what spreads to other resources.
 fn is_made_up(plan: &Plan, change: &Change, entry: &DiffEntry) -> bool {
     let is_simulated =
         |id: &AssumptionId| plan.assumption(*id).is_some_and(|it| it.kind == AssumptionKind::Existing);
@@ -173,7 +173,7 @@ fn notes(change: &Change) -> Vec<String> {
     notes
 }
 
-/// A sentence as it reads between brackets. Only its first word can be one of ours with a capital.
+/// Turns a sentence into a note for brackets: no full stop, and a lower-case first word unless that is an address.
 pub(super) fn as_note(sentence: &str) -> String {
     let sentence = sentence.strip_suffix('.').unwrap_or(sentence);
     match sentence.split_once(' ') {

@@ -16,7 +16,7 @@ pub struct TextOptions {
     pub is_verbose: bool,
 }
 
-/// The value is the parameter of the ANSI code.
+/// Each discriminant is the parameter of the style's ANSI code.
 #[derive(Clone, Copy)]
 pub(super) enum Style {
     Bold = 1,
@@ -28,7 +28,7 @@ pub(super) enum Style {
     Cyan = 36,
 }
 
-/// Text under construction. Whatever is written through it is printable.
+/// Builds text for a terminal. Everything written through it has its control characters escaped.
 pub(super) struct TextWriter {
     text: String,
     color: Color,
@@ -92,7 +92,7 @@ impl TextWriter {
         self.put(text).end()
     }
 
-    /// Leaves one empty line after what there is.
+    /// Adds an empty line, unless the text is empty or already ends with one.
     pub(super) fn gap(&mut self) -> &mut Self {
         if self.text.is_empty() || self.text.ends_with("\n\n") { self } else { self.end() }
     }

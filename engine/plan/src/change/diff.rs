@@ -11,7 +11,7 @@ impl Change {
     /// Each attribute and type of nested block that is set on either side, in the order of the names.
     pub fn diff(&self) -> Vec<DiffEntry> {
         let mut entries = self.unmasked_diff();
-        // Only a provider's schema says what is sensitive. CloudFormation's do not.
+        // Only a provider's schema marks sensitive attributes. CloudFormation's schemas do not.
         let has_schema = self.has_schema && !self.address.is_stack_resource();
         mask::entries(&mut entries, NameContext::of_type(self.address.type_name()), has_schema);
         entries

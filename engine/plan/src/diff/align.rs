@@ -1,9 +1,9 @@
-//! Lines two sequences up by a longest common subsequence.
+//! Aligns two sequences by a longest common subsequence.
 
 use std::collections::BTreeMap;
 
-/// How many equal items one item may be matched with. Beyond that only those of a similar rank are
-/// tried, which keeps the work near linear and may miss the very longest subsequence.
+/// The most equal items that one item is tried against. With more, only those at a similar position are tried. That
+/// keeps the work near linear, but may miss the very longest subsequence.
 const MAX_CANDIDATES: usize = 32;
 
 /// The index pairs of equal items, ascending on both sides. An item with no key equals nothing.
@@ -42,7 +42,7 @@ struct Match {
     previous: Option<usize>,
 }
 
-/// An index on each side that has the item.
+/// The index of one item in Before and in After. It is `None` on a side that lacks the item.
 pub(super) type Row = (Option<usize>, Option<usize>);
 
 /// Every item of both sides, in order. Between two matches, the leading items that `pairs_up` accepts

@@ -1,4 +1,4 @@
-//! Builds a diff from two values. A side is `None` where the value is absent, which is not null.
+//! Builds a diff from two values. A side is `None` if the value is absent there, which differs from null.
 
 use ecow::{EcoString, eco_format};
 use planscope_value::{Marks, Path, PathStep, Value, View};
@@ -24,7 +24,8 @@ pub(crate) enum Syntax<'a> {
     },
 }
 
-/// What is left of each path that bears on replacement. One with no doubt forces it.
+/// The remainders of the paths that force a replacement, or that may if they have a doubt. Each step into a value
+/// strips one step from them.
 #[derive(Default)]
 pub(crate) struct ReplacePaths<'a>(Vec<(&'a [PathStep], Option<Doubt>)>);
 
@@ -41,7 +42,7 @@ impl<'a> ReplacePaths<'a> {
         Self(self.0.iter().filter_map(rest).collect())
     }
 
-    /// Flags `diff` for each path that ends there, or that no part of it has taken.
+    /// Marks `diff` for each path that ends at it, or that goes deeper but has marked none of its parts.
     fn apply(&self, diff: &mut Diff) {
         for &(path, doubt) in &self.0 {
             match doubt {
@@ -99,7 +100,7 @@ fn masked(before: Operand, after: Operand) -> Masked {
     Masked { sensitivity, value_changes: before.zip(after).is_some_and(|(before, after)| before != after) }
 }
 
-/// Both sides as one shape, and whether they differ. `None` if they have no shape in common.
+/// Merges both sides into one shape, and says whether they differ. `None` if they have no shape in common.
 fn merged(
     before: Operand,
     after: Operand,
@@ -223,7 +224,7 @@ fn looks_like_blocks(value: &Value) -> bool {
     elements.first().is_some_and(|first| matches!(first.view(), View::Object(_)))
 }
 
-/// An attribute or a type of nested block, unless it is unset on both sides.
+/// The diff of an attribute or of a type of nested block. `None` if it is unset on both sides.
 fn member(
     before: Operand,
     after: Operand,
@@ -236,7 +237,7 @@ fn member(
         value.is_null() || is_blank || (holds_blocks && value.as_elements().is_some_and(<[Value]>::is_empty))
     };
     let before = before.filter(|value| !is_unset(value));
-    // Emptying a string is said as such, not as its removal.
+    // A string that becomes empty is shown as a change to "", and not as a removal.
     let after = after.filter(|value| !is_unset(value) || (before.is_some() && value.as_str().is_some()));
     let layout = if holds_blocks { Syntax::Blocks { keeps_blanks } } else { Syntax::Value };
     let diff = before.or(after).map(|_| values(before, after, layout, flags))?;
@@ -268,7 +269,7 @@ fn sequence(before: Operand, after: Operand, layout: Syntax, flags: &ReplacePath
     };
     let mut parts: Vec<Diff> = (aligned.into_iter())
         .map(|(old_index, new_index)| {
-            // A set's elements have no index that both sides agree on, so the set takes the blame.
+            // A set's elements have no index that both sides agree on, so a path into a set marks the set itself.
             let place = new_index.or(old_index).filter(|_| !is_set).map(PathStep::Index);
             let flags = flags.within(|step| Some(step) == place.as_ref());
             values(old_index.map(|index| &old[index]), new_index.map(|index| &new[index]), inner, &flags)

@@ -1,4 +1,5 @@
-//! Takes the secrets that no mark covers out of a diff. Every view, text and report shows values through one.
+//! Hides the secrets in a diff that carry no sensitive mark. Every view, text and report shows values through a
+//! diff.
 
 use std::borrow::Cow;
 
@@ -10,7 +11,8 @@ use super::{Diff, DiffAction, DiffEntry, DiffShape};
 /// `has_schema` says that a provider's schema declares these entries, and so has marked those that are sensitive.
 pub(crate) fn entries(entries: &mut [DiffEntry], context: NameContext, has_schema: bool) {
     let contexts = |entry: &DiffEntry| {
-        // The name beside a value may change along with it.
+        // A sibling entry can say that a value is secret, as `name` does for `value`. It may change too, so check
+        // both sides.
         let [old, new] = [DiffAction::Removed, DiffAction::Created].map(|side| {
             let sibling = |key: &str| text(&entries.iter().find(|it| it.name == key)?.diff, side);
             if has_schema {
@@ -51,7 +53,8 @@ pub(crate) fn value(diff: &mut Diff, context: NameContext, has_schema: bool) {
             }
         }
         DiffShape::List(items) | DiffShape::Set(items) => {
-            // The old and the new value of a flag both follow it.
+            // The item after a flag such as `--password` is secret. The previous item is tracked for each side by
+            // itself.
             let mut previous: [Option<EcoString>; 2] = [None, None];
             for item in items {
                 let [old, new] = previous.each_ref().map(|previous| context.item(previous.as_deref()));

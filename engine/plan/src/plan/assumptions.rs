@@ -6,8 +6,8 @@ use planscope_value::{AssumptionId, Value};
 use crate::{Action, AssumptionKind, BlindSpotKind, Change, CheckStatus, Plan};
 
 impl Plan {
-    /// A table by assumption of whether a change, a blind spot or a failed check rests on it. The others lie
-    /// only behind what stays the same, and a reviewer need not read them.
+    /// For each assumption, whether a change, a blind spot or a failed check rests on it. The others affect only
+    /// what stays the same, so a reviewer need not read them.
     pub fn assumptions_behind_changes(&self) -> Vec<bool> {
         let mut is_behind = vec![false; self.assumptions.len()];
         if is_behind.is_empty() {
@@ -35,7 +35,8 @@ impl Plan {
         is_behind
     }
 
-    /// What decides that the change happens, or what it sets. An argument that stays the same does neither.
+    /// The assumptions that decide whether the change happens, or what it sets. Those in unchanged arguments do not
+    /// count.
     pub fn assumptions_behind(&self, change: &Change) -> Vec<AssumptionId> {
         match change.action {
             Action::NoOp if change.importing.is_none() => Vec::new(),
@@ -52,7 +53,8 @@ impl Plan {
     }
 }
 
-/// The assumptions in the top-level attributes that differ. What becomes unknown would do so whatever it was.
+/// The assumptions in the top-level attributes that differ. The old value of an attribute that becomes unknown is
+/// skipped, since it would become unknown whatever it was.
 fn behind_differences(before: &Value, after: &Value) -> Vec<AssumptionId> {
     let ids = |value: &Value| value.deep_marks().assumptions().to_vec();
     let (Some(old), Some(new)) = (before.as_attributes(), after.as_attributes()) else {

@@ -11,7 +11,7 @@ use crate::{Change, Plan, Trace};
 
 /// What a front end keeps of its evaluation.
 pub trait Provenance: Any + fmt::Debug {
-    /// `None` if that side was not evaluated from source, as with a state file.
+    /// Opens one side for tracing. `None` if that side was not evaluated from source, as with a state file.
     fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>>;
 
     /// The `configuration` of plan JSON, if the front end has one. It is not redacted.
@@ -19,17 +19,18 @@ pub trait Provenance: Any + fmt::Debug {
         None
     }
 
-    /// What the providers keep secret.
+    /// The providers' schemas, which say which attributes are sensitive.
     fn schemas(&self) -> &dyn SecretSchemas {
         &NoSchemas
     }
 
-    /// Each resource and module call of either side whose `for_each` is a set of secrets, with the context of those.
+    /// The resources and module calls of either side whose `for_each` is a set of secrets. Each address maps to the
+    /// kind of secret.
     fn secret_sets(&self) -> BTreeMap<String, NameContext> {
         BTreeMap::new()
     }
 
-    /// Gives `add` the variables and locals of both sides.
+    /// Passes each variable and local of both sides to `add`.
     fn list_named_values(&self, _add: NamedValueSink<'_>) {}
 
     /// Plans again as if the root module also had these `moved` blocks. `files` are After's.
@@ -38,7 +39,7 @@ pub trait Provenance: Any + fmt::Debug {
     }
 }
 
-/// What a plan comes to with further `moved` blocks.
+/// The result of planning again with further `moved` blocks.
 #[derive(Debug)]
 pub struct MoveTrial {
     pub changes: Vec<Change>,

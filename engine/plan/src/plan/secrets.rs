@@ -18,14 +18,14 @@ pub struct SourceScan<'a> {
     pub positions: BTreeMap<FileId, usize>,
 }
 
-/// What a plan reads and puts nowhere but into hashes. No change shows it, so no link and no report may.
+/// The inputs that a plan uses only inside hash functions. No change shows them, so no link or report may.
 #[derive(Default)]
 pub struct HashedInputs {
-    /// For each of [`Plan::file_reads`], whether it is one.
+    /// For each entry of [`Plan::file_reads`], whether the file is only hashed.
     pub reads: Vec<bool>,
-    /// Of variables, locals and outputs.
+    /// The names of such variables, locals and outputs.
     names: BTreeSet<EcoString>,
-    /// By their addresses.
+    /// The addresses of such data sources.
     data_sources: BTreeSet<EcoString>,
 }
 
@@ -64,13 +64,13 @@ impl Plan {
         self.secret_keys().whole.iter().map(PlannedSecret::instance_key).collect()
     }
 
-    /// The keys that `for_each` gave to its resources, and that show.
+    /// The `for_each` keys of the plan's resources that are not secrets.
     pub fn instance_keys(&self) -> Vec<EcoString> {
         let names = self.changes.iter().chain(&self.reads).filter_map(|it| it.address.key().as_string());
         names.filter(|name| !self.key_aliases().contains(name)).cloned().collect()
     }
 
-    /// What people see in the place of each key that is a secret. All text about the plan must pass through it.
+    /// The alias that is shown for each secret instance key. All text about the plan must pass through this.
     pub fn key_aliases(&self) -> &Aliases {
         &self.secret_keys().aliases
     }
@@ -118,7 +118,7 @@ impl Plan {
         })
     }
 
-    /// Which call reads which file. `position` finds a file among the inputs of a scan.
+    /// Lists which function call reads which file. `position` finds a file among the inputs of a scan.
     pub fn file_calls(&self, position: impl Fn(Side, &str) -> Option<usize>) -> Vec<FileCall> {
         let call = |read: &crate::FileRead| {
             let caller = self.sources.get(read.span.file)?;
@@ -129,7 +129,7 @@ impl Plan {
         self.file_reads.iter().filter_map(call).collect()
     }
 
-    /// Empty for a plan that reads the text of no file.
+    /// Finds the inputs that are only hashed. There are none if the plan reads no file's text.
     pub fn only_hashed(&self) -> HashedInputs {
         let has_content = self
             .file_reads
@@ -160,7 +160,7 @@ impl Plan {
         }
     }
 
-    /// `marked` may be empty, at the cost of the secrets that only planning shows.
+    /// Scans the plan's sources for secrets. With `marked` empty, it misses those that only planning reveals.
     pub fn scan_sources(&self, marked: &[PlannedSecret]) -> SourceScan<'_> {
         let paths: BTreeMap<_, _> = self
             .sources
@@ -174,7 +174,8 @@ impl Plan {
         let role = |file: FileId, source: &Source, is_rendered: bool| match InputRole::of_path(&source.path) {
             _ if self.imported().is_some_and(|imported| imported.file == file) => InputRole::Record,
             _ if self.tool() == Tool::CloudFormation => InputRole::Template,
-            // A flag may name a variable file of any name.
+            // `--var-file` accepts any file name, so an unknown kind of file that no function reads is taken for a
+            // variable file.
             InputRole::Other if !is_rendered && !source.path.ends_with(".lock.hcl") => {
                 InputRole::VariableFile
             }
