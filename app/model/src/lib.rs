@@ -8,6 +8,7 @@ pub mod example;
 pub mod files;
 pub mod imported;
 pub mod lesson;
+pub mod lesson_sharing;
 pub mod losses;
 mod minimap;
 pub mod open;

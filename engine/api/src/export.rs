@@ -100,14 +100,17 @@ impl Planned {
 
     fn report(&self, workspace: &Workspace, state: &ViewState, export: &Export) -> (Report, Option<Shared>) {
         let plan = &self.plan;
-        let (selection, marked) =
-            (Selection::new(workspace, plan, &LessonNeeds::default()), plan.marked_secrets());
-        let surveyed = Surveyed::new(&selection, self, &marked);
+        let selection = Selection::new(workspace, plan, &LessonNeeds::default());
+        let surveyed = Surveyed::new(&selection, self);
         // The causes are traced in the workspace's files, so that they quote nothing else from the host.
         let [after, before] = [&workspace.after, &workspace.before]
             .map(|files| files.iter().map(|file| (&file.path, file.text.as_str())).collect::<MemoryFiles>());
         let explainer = Explainer::new(plan, &after, Some(&before)).without_values_of(&selection.hashed);
-        let inputs = ReportInputs { explainer, survey: &surveyed.survey, marked: &marked };
+        let inputs = ReportInputs {
+            explainer,
+            scan: &surveyed.survey,
+            position_in_scan: &|source| surveyed.position_of(source),
+        };
         let report = Report::of_plan(plan, &inputs, state, export);
         let Some(base) = &export.base_url else { return (report, None) };
         let shared = surveyed.shared();

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Lesson, ViewState};
+use crate::ViewState;
 
 /// Pairs of a secret text and the alias that replaces it. They are applied in order.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,20 +26,7 @@ impl Aliases {
         }
     }
 
-    pub fn apply_to_lesson(&self, lesson: &mut Lesson) {
-        self.apply_to_each([&mut lesson.title].into_iter());
-        for step in &mut lesson.steps {
-            self.apply_to_view(&mut step.view);
-            self.apply_to_each([&mut step.text, &mut step.hint, &mut step.explanation].into_iter());
-            self.apply_to_each(step.predict.iter_mut().flat_map(|question| &mut question.about));
-            self.apply_to_each(
-                step.goals.iter_mut().flat_map(|goal| goal.about.iter_mut().chain([&mut goal.is])),
-            );
-            self.apply_to_each(step.solution.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]));
-        }
-    }
-
-    fn apply_to_each<'a>(&self, texts: impl Iterator<Item = &'a mut String>) {
+    pub fn apply_to_each<'a>(&self, texts: impl Iterator<Item = &'a mut String>) {
         texts.for_each(|text| *text = self.apply(text));
     }
 }

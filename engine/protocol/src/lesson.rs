@@ -1,8 +1,6 @@
 //! Lessons, as `docs/lessons.md` specifies them. Files and links store these field names, so never rename one. Fields
 //! may be added, and unknown fields are ignored.
 
-mod named;
-
 use serde::{Deserialize, Serialize};
 
 use crate::{Passes, Play, Reason, ViewState, Workspace};

@@ -64,18 +64,6 @@ pub enum Phase {
     Drawing,
 }
 
-impl Phase {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Reading => "Reading the files",
-            Self::Before => "Working out what exists",
-            Self::Planning => "Planning the changes",
-            Self::Ordering => "Ordering the operations",
-            Self::Drawing => "Drawing",
-        }
-    }
-}
-
 /// A message as it crosses between page and worker. The two always ship together, so the format
 /// has no field names: that keeps large views quick to read and both wasm files small.
 pub fn encode(message: &impl Serialize) -> Vec<u8> {

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Aliases, Lesson, Workspace};
+use crate::{Aliases, Workspace};
 
 /// What a lesson adds to the workspace that is shared with it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -9,14 +9,6 @@ pub struct LessonNeeds {
     pub files: Vec<String>,
     /// The pieces of files that its solutions hold, which are searched for secrets too.
     pub excerpts: Vec<String>,
-}
-
-impl LessonNeeds {
-    pub fn of(lesson: &Lesson, workspace: &Workspace) -> Self {
-        let edits = lesson.steps.iter().flat_map(|step| &step.solution);
-        let excerpts = edits.flat_map(|edit| [&edit.find, &edit.replace]).cloned().collect();
-        Self { files: lesson.files_named(&workspace.after), excerpts }
-    }
 }
 
 /// A workspace as a link may hold it, and an account of what that leaves out.

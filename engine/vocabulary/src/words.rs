@@ -50,6 +50,8 @@ pub struct Vocabulary {
     pub may_replace: &'static str,
     /// What a legend says of the arrows between removals.
     pub removal_order: &'static str,
+    /// Whether values are written as HCL. Otherwise they are written as in a template.
+    pub writes_hcl: bool,
     /// What stands between a name and its value in a diff.
     pub assignment: &'static str,
     /// What the page shows for an unknown value, and what text and reports write for it.
@@ -107,6 +109,7 @@ static TERRAFORM: Vocabulary = Vocabulary {
     forget: Verb::new("forget", "forgetting", "forgotten"),
     may_replace: "update, may replace",
     removal_order: "order of destroying",
+    writes_hcl: true,
     assignment: " = ",
     unknown_label: "known after apply",
     unknown_value: "(known after apply)",
@@ -159,6 +162,7 @@ static CLOUDFORMATION: Vocabulary = Vocabulary {
     forget: Verb::new("retain", "retaining", "retained"),
     may_replace: "modify, may replace",
     removal_order: "order of removing",
+    writes_hcl: false,
     assignment: ": ",
     unknown_label: KNOWN_AFTER_APPLY,
     unknown_value: KNOWN_AFTER_APPLY,

@@ -50,7 +50,13 @@ impl Display for Task {
         match self {
             Self::Starting => out.write_str("Starting the engine"),
             Self::Planning => out.write_str("Planning"),
-            Self::Phase(phase) => out.write_str(phase.words()),
+            Self::Phase(phase) => out.write_str(match phase {
+                Phase::Reading => "Reading the files",
+                Phase::Before => "Working out what exists",
+                Phase::Planning => "Planning the changes",
+                Phase::Ordering => "Ordering the operations",
+                Phase::Drawing => "Drawing",
+            }),
             Self::LoadingPacks(names) => write!(out, "Loading providers: {}", names.join(", ")),
         }
     }

@@ -6,8 +6,9 @@ mod summary;
 
 use leptos::prelude::*;
 use planscope_page_model::client::Subject;
+use planscope_page_model::lesson_sharing::{apply_aliases, lesson_needs};
 use planscope_protocol::link::{Link, LinkError};
-use planscope_protocol::{LessonNeeds, Query, Reply, Shared};
+use planscope_protocol::{Query, Reply, Shared};
 
 use crate::browser;
 use crate::state::Page;
@@ -16,8 +17,7 @@ pub(crate) use embed::EmbedBar;
 
 /// Asks the engine for the link's files without their secrets. `None` if the engine does not answer.
 async fn shared(page: Page, link: &Link) -> Option<Shared> {
-    let needs =
-        link.lesson.as_ref().map(|lesson| LessonNeeds::of(lesson, &link.workspace)).unwrap_or_default();
+    let needs = link.lesson.as_ref().map(|lesson| lesson_needs(lesson, &link.workspace)).unwrap_or_default();
     let reply =
         page.planner.request(Subject::Files(Box::new(link.workspace.clone())), Query::Share(needs)).await?;
     if let Reply::Shared(shared) = reply { Some(*shared) } else { None }
@@ -31,7 +31,7 @@ fn contents(page: Page, link: Link, shared: Option<Shared>) -> Link {
     let mut link = Link { fingerprint, ..link };
     let Some(Shared { workspace, secrets, aliases, .. }) = shared else { return link };
     aliases.apply_to_view(&mut link.view);
-    link.lesson.iter_mut().for_each(|lesson| aliases.apply_to_lesson(lesson));
+    link.lesson.iter_mut().for_each(|lesson| apply_aliases(&aliases, lesson));
     Link { workspace, left_out: secrets.len(), ..link }
 }
 

@@ -12,7 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::Plan;
 use planscope_protocol::{Action, Aliases, LessonNeeds, Omission, OmissionReason, Secret, Shared};
-use planscope_secrets::{InputRole, PlannedSecret, ScanFacts, ScanInput, SecretScan};
+use planscope_secrets::{InputRole, ScanFacts, ScanInput, SecretScan};
+use planscope_syntax::Source;
 use planscope_terraform::{Session, hashes_for_reader};
 use planscope_view::all_actions;
 use planscope_workspace::{Prior, Side, Workspace};
@@ -30,7 +31,7 @@ impl Planned {
     /// What a link may hold of `workspace`, which is what this plan was made from.
     pub fn share(&self, workspace: &Workspace, lesson: &LessonNeeds) -> Shared {
         let selection = Selection::new(workspace, &self.plan, lesson);
-        Surveyed::new(&selection, self, &self.plan.marked_secrets()).shared()
+        Surveyed::new(&selection, self).shared()
     }
 }
 
@@ -45,17 +46,28 @@ pub(crate) struct Surveyed<'a> {
 }
 
 impl<'a> Surveyed<'a> {
-    pub(crate) fn new(selection: &'a Selection, planned: &'a Planned, marked: &[PlannedSecret]) -> Self {
+    pub(crate) fn new(selection: &'a Selection, planned: &'a Planned) -> Self {
         let Planned { plan, packs, .. } = planned;
         let (slots, inputs): (Vec<Slot>, Vec<_>) = texts(selection).into_iter().unzip();
         let calls = plan.file_calls(texts::file_positions(&selection.workspace, &slots));
         let evidence = ScanFacts {
             schemas: &packs.catalog,
             calls: &calls,
-            marked,
+            marked: &plan.marked_secrets(),
             instance_keys: &plan.instance_keys(),
         };
         Self { survey: SecretScan::new(&inputs, &evidence), selection, planned, slots, inputs }
+    }
+
+    /// Finds a source of the plan among the scanned files. It goes by the text, since a link may give a file another
+    /// path, and prefers the file that has the same side and path.
+    pub(crate) fn position_of(&self, source: &Source) -> Option<usize> {
+        let files = self.slots.iter().zip(&self.inputs).enumerate();
+        let same = files
+            .filter(|(_, (slot, input))| matches!(slot, Slot::File(..)) && input.content == source.text());
+        let best =
+            same.max_by_key(|(_, (slot, input))| (input.name == source.path, slot.side() == source.side));
+        best.map(|(position, _)| position)
     }
 
     pub(crate) fn shared(&self) -> Shared {

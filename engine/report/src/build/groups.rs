@@ -29,7 +29,7 @@ pub(super) fn of(
     source_map: &SourceMap,
     changes: &[Change],
     ids: &[ChangeId],
-    quotes: Option<&SourceQuotes<'_>>,
+    quotes: Option<&SourceQuotes<'_, '_>>,
 ) -> Vec<ChangeGroup> {
     let id_of = |index: usize| ids.get(index).copied();
     let mut budget = STEP_BUDGET;

@@ -8,7 +8,8 @@ use planscope_explain::Explainer;
 use planscope_export::Excerpts;
 use planscope_plan::{ImportFormat, Mode, Plan};
 use planscope_protocol::{Export, ExportFormat, Graph, Outcome, Tab, ViewState};
-use planscope_secrets::{PlannedSecret, SecretScan};
+use planscope_secrets::SecretScan;
+use planscope_syntax::Source;
 use planscope_view::{LayoutCache, Presenter, SourceMap, shows_declarations};
 
 use self::quotes::SourceQuotes;
@@ -20,9 +21,9 @@ pub struct ReportInputs<'a> {
     /// Traces the changes back to their causes.
     pub explainer: Explainer<'a>,
     /// The secrets in the files. The report masks them wherever a value repeats one.
-    pub survey: &'a SecretScan<'a>,
-    /// The result of [`Plan::marked_secrets`].
-    pub marked: &'a [PlannedSecret],
+    pub scan: &'a SecretScan<'a>,
+    /// Finds a file among the inputs of `scan`. A file that was not scanned is never quoted.
+    pub position_in_scan: &'a dyn Fn(&Source) -> Option<usize>,
 }
 
 impl Report {
@@ -74,14 +75,14 @@ impl Builder<'_> {
         report.view.blind_spots = presenter.first_blind_spots(usize::MAX);
         if report.view.outcome != Outcome::Broken {
             let quotes = (self.export.format == ExportFormat::Html)
-                .then(|| SourceQuotes::new(self.plan, inputs.marked));
+                .then_some(SourceQuotes { plan: self.plan, inputs });
             let ids: Vec<_> = presenter.listed_changes().map(|(id, _)| id).collect();
             let changes = &report.view.changes.resources;
             report.groups =
                 groups::of(self.plan, &inputs.explainer, &self.source_map, changes, &ids, quotes.as_ref());
         }
         mask::hide_keys(&mut report, self.plan);
-        inputs.survey.mask(mask::values(&mut report));
+        inputs.scan.mask(mask::values(&mut report));
         report
     }
 

@@ -4,23 +4,20 @@
 //! that it holds a secret, and is otherwise left out whole.
 
 use planscope_explain::ExplanationStep;
-use planscope_plan::{Plan, SourceScan};
-use planscope_secrets::PlannedSecret;
+use planscope_plan::Plan;
 use planscope_syntax::Span;
+
+use super::ReportInputs;
 
 const MAX_LINES: usize = 3;
 const MAX_BYTES: usize = 300;
 
-pub(super) struct SourceQuotes<'a> {
-    plan: &'a Plan,
-    secrets: SourceScan<'a>,
+pub(super) struct SourceQuotes<'a, 'i> {
+    pub(super) plan: &'a Plan,
+    pub(super) inputs: &'a ReportInputs<'i>,
 }
 
-impl<'a> SourceQuotes<'a> {
-    pub(super) fn new(plan: &'a Plan, marked: &[PlannedSecret]) -> Self {
-        Self { plan, secrets: plan.scan_sources(marked) }
-    }
-
+impl SourceQuotes<'_, '_> {
     /// The quote for each step. There are none at all if any step involves a secret, since the secret may be written
     /// at any of them.
     pub(super) fn of(&self, steps: &[ExplanationStep]) -> Vec<Option<String>> {
@@ -40,9 +37,8 @@ impl<'a> SourceQuotes<'a> {
             text[start..].split_inclusive('\n').take(line_count.min(MAX_LINES)).map(str::len).sum();
         let quoted = text[start..start + length].trim_end();
 
-        let position = *self.secrets.positions.get(&span.file)?;
-        let is_safe =
-            quoted.len() <= MAX_BYTES && !self.secrets.scan.touches(position, start..start + length);
+        let position = (self.inputs.position_in_scan)(source)?;
+        let is_safe = quoted.len() <= MAX_BYTES && !self.inputs.scan.touches(position, start..start + length);
         let indent = quoted.len() - quoted.trim_start().len();
         let lines = quoted.lines().map(|line| line.strip_prefix(&quoted[..indent]).unwrap_or(line));
         is_safe.then(|| lines.chain((line_count > MAX_LINES).then_some("…")).collect::<Vec<_>>().join("\n"))

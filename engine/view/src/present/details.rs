@@ -26,8 +26,9 @@ impl Presenter<'_> {
     pub fn details(&self, explainer: &Explainer<'_>, name: &str) -> Option<Details> {
         let Subject { head: mut details, members, changes } = self.subject(name)?;
         let address = details.address.trim_end_matches(ALL_INSTANCES);
+        let is_stack_resource = |&node: &NodeId| self.scene.graph.node(node).address.is_stack_resource();
         details.name = match details.half {
-            Some(Half::Old) if self.plan.stack().is_some() => details.node.clone(),
+            Some(Half::Old) if members.first().is_some_and(is_stack_resource) => details.node.clone(),
             Some(Half::Old) => format!("{address}{DESTROY_SUFFIX}"),
             _ => address.to_owned(),
         };

@@ -1,6 +1,6 @@
 //! Flattens a diff into rows. A [`Diff`] holds no sensitive value, so the rows are safe to show.
 
-use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape};
+use planscope_plan::{Dialect, Diff, DiffAction, DiffEntry, DiffShape};
 use planscope_protocol::{DiffKind, DiffLine, DisplayKind, DisplayValue, Forcing, SourceRange, UnknownRef};
 use planscope_value::{Origin, Quoted, Value, is_identifier};
 
@@ -249,6 +249,7 @@ fn written(text: String, assumed: bool) -> DisplayValue {
 
 /// The value as HCL. For a value that changes, this is the new one.
 pub(super) fn text(diff: &Diff) -> String {
+    let words = Dialect::Terraform.words();
     let joined = |parts: Vec<String>| parts.join(", ");
     match &diff.shape {
         DiffShape::Null => "null".to_owned(),
@@ -259,8 +260,8 @@ pub(super) fn text(diff: &Diff) -> String {
             format!("<<EOT\n{body}EOT")
         }
         DiffShape::Json(content) => format!("jsonencode({})", text(content)),
-        DiffShape::Unknown(_) => "(known after apply)".to_owned(),
-        DiffShape::Masked(_) => "(sensitive value)".to_owned(),
+        DiffShape::Unknown(_) => words.unknown_value.to_owned(),
+        DiffShape::Masked(_) => words.sensitive_value.to_owned(),
         DiffShape::Hidden(count) => format!("({count} unchanged, hidden in the plan's text)"),
         DiffShape::Swap { after, .. } => text(after),
         DiffShape::Object(entries) | DiffShape::Map(entries) if entries.is_empty() => "{}".to_owned(),

@@ -99,6 +99,10 @@ impl<'a> Presenter<'a> {
         }
     }
 
+    fn notation(&self) -> diff::Notation {
+        if self.plan.dialect().words().writes_hcl { diff::Notation::Hcl } else { diff::Notation::Template }
+    }
+
     fn outcome(&self) -> Outcome {
         let plan = self.plan;
         if !plan.has_errors() {

@@ -1,6 +1,6 @@
 //! Diagnostics and assumptions.
 
-use planscope_plan as plan;
+use planscope_plan::{self as plan, Address, Item, Section};
 use planscope_protocol::{AssumedValue, Assumption, AssumptionKind, Diagnostic, NodeKind, NodeRef, Severity};
 use rustc_hash::FxHashMap;
 
@@ -40,7 +40,7 @@ impl Presenter<'_> {
     pub(super) fn assumptions(&self) -> Vec<Assumption> {
         let changes: FxHashMap<&str, &plan::Change> =
             self.plan.changes.iter().map(|change| (change.address.as_str(), change)).collect();
-        let dependent = |address: &planscope_plan::Address| match changes.get(address.as_str()) {
+        let dependent = |address: &Address| match changes.get(address.as_str()) {
             Some(change) => change_reference(change),
             None => NodeRef {
                 node: address.to_string(),
@@ -82,10 +82,10 @@ impl Presenter<'_> {
 }
 
 /// The kind of an assumption's dependent that is not among the plan's changes.
-fn kind_of_address(address: &plan::Address) -> NodeKind {
+fn kind_of_address(address: &Address) -> NodeKind {
     match address.item() {
-        plan::Item::Output(_) | plan::Item::TemplateEntry(plan::Section::Outputs, _) => NodeKind::Output,
-        plan::Item::Check(_) => NodeKind::Check(Default::default()),
+        Item::Output(_) | Item::TemplateEntry(Section::Outputs, _) => NodeKind::Output,
+        Item::Check(_) => NodeKind::Check(Default::default()),
         _ => NodeKind::Data,
     }
 }

@@ -7,10 +7,6 @@ use super::Presenter;
 use super::diff::Notation;
 
 impl<'a> Presenter<'a> {
-    pub(super) fn notation(&self) -> Notation {
-        if self.plan.stack().is_some() { Notation::Template } else { Notation::Hcl }
-    }
-
     fn stack_entry(&self, change: &Change) -> Option<&'a StackEntry> {
         self.plan.stack()?.entries.get(change.address.text())
     }
