@@ -34,3 +34,31 @@ impl TriggerEvent {
         all.into_iter().find(|it| it.name().eq_ignore_ascii_case(&name))
     }
 }
+
+/// What an apply does when one of a trigger's actions fails.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum OnFailure {
+    /// Halts too. It is kept apart from `Halt` because older releases lack the argument `on_failure`.
+    #[default]
+    Unstated,
+    Halt,
+    Taint,
+    Continue,
+}
+
+impl OnFailure {
+    /// `None` if it is not stated, because a release that lacks the argument writes no such field.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Unstated => None,
+            Self::Halt => Some("ActionOnFailureHalt"),
+            Self::Taint => Some("ActionOnFailureTaint"),
+            Self::Continue => Some("ActionOnFailureContinue"),
+        }
+    }
+
+    pub fn from_name(name: &str) -> Self {
+        let all = [Self::Unstated, Self::Taint, Self::Continue];
+        all.into_iter().find(|it| it.name().unwrap_or_default() == name).unwrap_or(Self::Halt)
+    }
+}

@@ -24,7 +24,7 @@ mod target;
 
 pub use address::Address;
 pub use cursor::{Cursor, parse_text};
-pub use event::TriggerEvent;
+pub use event::{OnFailure, TriggerEvent};
 pub use item::{Item, Section};
 pub use key::InstanceKey;
 pub use module::{ModuleInstance, ModulePath, ModuleStep, Route};

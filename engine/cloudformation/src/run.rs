@@ -1,6 +1,5 @@
 //! Runs every phase, from two templates to a plan.
 
-use ecow::eco_format;
 use planscope_plan::{
     self as plan, AssumptionKind, FrontEnd, Plan, ProviderUse, STACK_PROVIDER, Section, Variable,
 };
@@ -40,7 +39,9 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
     plan.providers = vec![ProviderUse { source: STACK_PROVIDER.into(), version, has_schema: true }];
     list_dependents(&plan, &mut context);
     if inputs.options.strict {
-        refuse_assumptions(&mut context);
+        // Stand-ins for deployed ids are allowed: they are equal on both sides, so no verdict depends on them.
+        let refused = context.assumptions.iter().filter(|it| it.kind != AssumptionKind::Existing);
+        context.diagnostics.extend(refused.filter_map(|it| it.strict_error("Assumption in strict mode")));
     }
     let Context { sources, diagnostics, assumptions, has_syntax_errors, .. } = context;
     let mut plan = Plan {
@@ -109,7 +110,9 @@ fn compare(
     plan.variables =
         variables.map(|(name, value)| Variable { name: name.clone(), value: value.clone() }).collect();
     let resources = after.template.resources.iter();
-    stack.types = resources.map(|(name, it)| (name.clone(), it.item.type_name.value.clone())).collect();
+    stack.types = resources
+        .map(|(name, it)| (Section::Resources.address(name), it.item.type_name.value.clone()))
+        .collect();
     plan.plan_graph = graphs::dependencies(None, after, &[]);
     let old_cycles = before.map(|before| cycles::report(&graphs::dependencies(None, before, &[])));
     let loops: Vec<Diagnostic> =
@@ -122,9 +125,9 @@ fn compare(
     plan.outputs = comparison.outputs(context);
     stack.sections = comparison.sections();
     let output_causes = comparison.output_causes(&plan.outputs);
-    for (name, (change, entry)) in comparison.changes {
+    for (change, entry) in comparison.changes.into_values() {
+        stack.entries.insert(change.address.clone(), entry);
         plan.changes.push(change);
-        stack.entries.insert(name, entry);
     }
     stack.causes =
         before.map(|before| causes::find(before, after, &deployed, plan, context)).unwrap_or_default();
@@ -152,15 +155,4 @@ fn list_dependents(plan: &Plan, context: &mut Context<'_>) {
             }
         }
     }
-}
-
-/// Stand-ins for deployed ids are allowed: they are equal on both sides, so no verdict depends on them.
-fn refuse_assumptions(context: &mut Context<'_>) {
-    let unset =
-        context.assumptions.iter().filter(|it| !it.set_by_user && it.kind != AssumptionKind::Existing);
-    let errors = unset.map(|assumption| {
-        let detail = eco_format!("{}: {}", assumption.key, assumption.sentence());
-        Diagnostic::error("Assumption in strict mode", detail).at(assumption.span)
-    });
-    context.diagnostics.extend(errors);
 }

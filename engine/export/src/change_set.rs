@@ -56,7 +56,7 @@ pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()>
 pub(crate) fn listed(plan: &Plan) -> impl Iterator<Item = (&Change, &StackEntry)> {
     let changing =
         plan.changes.iter().filter(|change| change.action != Action::NoOp || change.importing.is_some());
-    changing.filter_map(|change| Some((change, plan.stack()?.entries.get(change.address.text())?)))
+    changing.filter_map(|change| Some((change, plan.stack()?.entries.get(&change.address)?)))
 }
 
 pub(crate) fn action_name(action: Action) -> &'static str {

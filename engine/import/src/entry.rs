@@ -47,8 +47,7 @@ pub(crate) fn unchanged_output(
     sensitive: bool,
     span: Option<Span>,
 ) -> OutputChange {
-    let (before, after) = (value.clone(), value);
-    OutputChange { name, action: Action::NoOp, before, after, sensitive, span, stated_diff: None }
+    OutputChange { sensitive, ..OutputChange::new(name, Action::NoOp, [value.clone(), value], span) }
 }
 
 /// Parses the address of a resource instance.

@@ -34,6 +34,7 @@ use planscope_workspace::detect::{OutputKind, detect, document_start, uncovered}
 use crate::builder::PlanBuilder;
 pub use crate::masking::{mask_by_schema, mask_copies};
 pub use crate::ordering::Graphs;
+use crate::raw::JsonResult;
 
 /// Reads what a real tool wrote. Problems are reported in the plan's diagnostics.
 pub fn read_output(side: Side, file: File, graphs: Graphs<'_>) -> Plan {
@@ -135,10 +136,10 @@ fn read(input: InputFile<'_>, kind: Option<OutputKind>) -> Result<PlanBuilder, D
 /// Tries the text as it is, and then again without what a CI log or a terminal may have added to it.
 fn read_json<T>(
     input: InputFile<'_>,
-    read: impl Fn(InputFile<'_>) -> Result<T, Diagnostic>,
+    read: impl Fn(InputFile<'_>) -> JsonResult<T>,
 ) -> Result<T, Diagnostic> {
     read(input).or_else(|first| {
         let cleaned = read(InputFile { text: &uncovered(input.text), ..input });
-        cleaned.map_err(|second| if first.summary == raw::CUT_SHORT { first } else { second })
+        cleaned.map_err(|second| if first.is_cut { *first.diagnostic } else { *second.diagnostic })
     })
 }

@@ -19,6 +19,14 @@ pub(crate) fn merge(plans: Vec<PrintedPlan>, format: ImportFormat, input: InputF
 
     let mut merger = Merger { builder, seen: FxHashSet::default() };
     let mut plans = merger.distinct(plans);
+    for printed in &mut plans {
+        let is_inferred = printed.entries.is_empty();
+        printed.learn_from_runs();
+        if is_inferred && !printed.entries.is_empty() {
+            let sentence = "No plan is printed here, so only what the apply started is listed.";
+            merger.builder.add_caveat(CaveatKind::OnlyStarted, sentence);
+        }
+    }
     if plans.len() > 1 {
         merger.assign_roots(&mut plans);
     }
@@ -48,13 +56,7 @@ struct Merger {
 
 impl Merger {
     /// Returns whether the plan has a replacement whose halves are in no known order.
-    fn add(&mut self, mut printed: PrintedPlan) -> bool {
-        let is_inferred = printed.entries.is_empty();
-        printed.learn_from_runs();
-        if is_inferred && !printed.entries.is_empty() {
-            let sentence = "No plan is printed here, so only what the apply started is listed.";
-            self.builder.add_caveat(CaveatKind::OnlyStarted, sentence);
-        }
+    fn add(&mut self, printed: PrintedPlan) -> bool {
         self.warn_if_incomplete(&printed);
         self.builder.entries.extend(printed.entries);
         self.builder.imported.drift.extend(printed.drift);

@@ -1,6 +1,6 @@
 //! What one run of the tool printed, as text or as a JSON log. A file may hold several runs.
 
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 use planscope_plan::{
     Action, Address, Change, Deferred, Flavor, Invocation, Mode, Operation, OutputChange, ReplayedRun, Totals,
 };
@@ -98,7 +98,7 @@ impl PrintedPlan {
                 Some([Operation::Read, ..]) => Action::Read,
                 Some(_) => continue,
             };
-            self.entries.extend(ChangeEntry::new(&run.address, action, run.span).ok());
+            self.entries.extend(run.address.to_instance().map(|it| ChangeEntry::at(it, action, run.span)));
         }
     }
 
@@ -149,7 +149,7 @@ impl PrintedPlan {
         for text in self.diagnostics.iter_mut().filter_map(|it| it.address.as_mut()) {
             *text = Address::parse(text).in_root(name).into();
         }
-        self.outputs.iter_mut().for_each(|output| output.name = eco_format!("{name}.{}", output.name));
+        self.outputs.iter_mut().for_each(|output| output.root = Some(name.into()));
     }
 }
 

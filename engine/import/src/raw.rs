@@ -14,7 +14,20 @@ use crate::InputFile;
 /// CI logs are assumed not to truncate lines shorter than this many characters.
 const LONG_LINE: usize = 200;
 
-pub(crate) const CUT_SHORT: &str = "The file is cut short";
+/// Why a JSON file cannot be read.
+pub(crate) struct JsonError {
+    pub(crate) diagnostic: Box<Diagnostic>,
+    /// Whether the text stops before the document's end.
+    pub(crate) is_cut: bool,
+}
+
+pub(crate) type JsonResult<T> = Result<T, JsonError>;
+
+impl From<Diagnostic> for JsonError {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic: Box::new(diagnostic), is_cut: false }
+    }
+}
 
 /// A string that borrows from the file where it can. Serde borrows a `Cow` only as a struct field, hence the
 /// wrapper.
@@ -36,13 +49,13 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> Option<T> {
 }
 
 /// Parses the value at the start of `part`, a slice of the file, and ignores whatever follows it.
-pub(crate) fn read<'a, T: Deserialize<'a>>(input: InputFile<'a>, part: &'a str) -> Result<T, Diagnostic> {
+pub(crate) fn read<'a, T: Deserialize<'a>>(input: InputFile<'a>, part: &'a str) -> JsonResult<T> {
     T::deserialize(&mut serde_json::Deserializer::from_str(part))
         .map_err(|error| explain(input, part, &error))
 }
 
 /// Serde's messages can quote a value, which may be a secret, so only the position of the error is used.
-fn explain(input: InputFile<'_>, part: &str, error: &serde_json::Error) -> Diagnostic {
+fn explain(input: InputFile<'_>, part: &str, error: &serde_json::Error) -> JsonError {
     let lines = part.split_inclusive('\n').take(error.line().saturating_sub(1));
     let within = (lines.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
     let within = if error.is_eof() { part.trim_end().len().saturating_sub(1) } else { within };
@@ -62,7 +75,7 @@ fn explain(input: InputFile<'_>, part: &str, error: &serde_json::Error) -> Diagn
     let problem = if is_cut {
         let last =
             last_address(before).map(|address| eco_format!(", in or after {address}")).unwrap_or_default();
-        Diagnostic::error(CUT_SHORT, eco_format!("It stops at {position}{last}."))
+        Diagnostic::error("The file is cut short", eco_format!("It stops at {position}{last}."))
             .with_hint(eco_format!("Terminals and CI logs cut long lines. {again}"))
     } else if error.is_syntax() {
         Diagnostic::error("Invalid JSON", eco_format!("It breaks off or is damaged at {position}."))
@@ -71,7 +84,8 @@ fn explain(input: InputFile<'_>, part: &str, error: &serde_json::Error) -> Diagn
         let detail = eco_format!("A field is missing or of an unexpected type at {position}.");
         Diagnostic::error("Unexpected JSON", detail).with_hint(again)
     };
-    problem.at(Span::new(input.file, offset, offset + after.chars().next().map_or(0, char::len_utf8)))
+    let span = Span::new(input.file, offset, offset + after.chars().next().map_or(0, char::len_utf8));
+    JsonError { is_cut, ..problem.at(span).into() }
 }
 
 /// The last resource address in `text`. A plan is one long line, so this locates an error better than a column.

@@ -15,8 +15,9 @@ use serde_json::value::RawValue;
 
 use crate::builder::PlanBuilder;
 use crate::entry::{ChangeEntry, block_names, unchanged_output};
+use crate::raw::{self, JsonResult};
 use crate::unordered::block_graph;
-use crate::{InputFile, flavor, masking, raw};
+use crate::{InputFile, flavor, masking};
 
 const OBJECTS: PassLabel =
     PassLabel { name: "declarations", rule: "Each resource that the state has objects of becomes a node." };
@@ -39,7 +40,7 @@ struct RawResource<'a> {
 }
 
 /// Reads `terraform.tfstate`.
-pub(crate) fn read(input: InputFile<'_>) -> Result<PlanBuilder, Diagnostic> {
+pub(crate) fn read(input: InputFile<'_>) -> JsonResult<PlanBuilder> {
     let document: &RawValue = raw::read(input, input.json())?;
     let state = State::parse(document.get(), Flavor::Terraform)?;
     let raw_resources = raw::read::<RawState>(input, document.get())?.resources.into_iter().flatten();
@@ -67,7 +68,7 @@ pub(crate) fn read(input: InputFile<'_>) -> Result<PlanBuilder, Diagnostic> {
 }
 
 /// The state reduced for sharing. It fails wherever [`read`] fails.
-pub(crate) fn trimmed(input: InputFile<'_>) -> Result<Option<String>, Diagnostic> {
+pub(crate) fn trimmed(input: InputFile<'_>) -> JsonResult<Option<String>> {
     read(input)?;
     Ok(shown_state(raw::read::<&RawValue>(input, input.json())?.get()))
 }

@@ -1,6 +1,6 @@
 use ecow::EcoString;
 use planscope_secrets::{NameContext, masked_value};
-use planscope_syntax::{Side, Span};
+use planscope_syntax::{Diagnostic, Side, Span};
 use planscope_value::Value;
 
 use crate::{Address, StackAssumption};
@@ -60,6 +60,12 @@ impl Assumption {
         let mut sides = self.after.iter().chain(&self.before);
         self.value = sides.clone().next().map(|used| used.value.clone());
         self.set_by_user = sides.all(|used| used.set_by_user);
+    }
+
+    /// The error with which strict mode refuses the assumption. `None` if the user set it.
+    pub fn strict_error(&self, summary: &str) -> Option<Diagnostic> {
+        let detail = || format!("{}: {}", self.key, self.sentence());
+        (!self.set_by_user).then(|| Diagnostic::error(summary, detail()).at(self.span))
     }
 
     /// One of its values as people may see it.

@@ -4,7 +4,7 @@ mod diff;
 
 use std::sync::Arc;
 
-use ecow::EcoString;
+use ecow::{EcoString, eco_format};
 use planscope_address::{Address, Item, ResourceMode};
 use planscope_syntax::Span;
 use planscope_value::{AssumptionId, Path, Value};
@@ -159,6 +159,8 @@ pub struct SourceBlock {
 /// What happens to an output of the root module.
 #[derive(Debug, Clone)]
 pub struct OutputChange {
+    /// The root that it belongs to, if an imported file holds several plans.
+    pub root: Option<EcoString>,
     pub name: EcoString,
     pub action: Action,
     pub before: Value,
@@ -171,8 +173,18 @@ pub struct OutputChange {
 }
 
 impl OutputChange {
+    /// A change to an output that is not sensitive.
+    pub fn new(name: EcoString, action: Action, [before, after]: [Value; 2], span: Option<Span>) -> Self {
+        Self { root: None, name, action, before, after, stated_diff: None, sensitive: false, span }
+    }
+
+    /// The name under which it is listed: `url`, or `web.url` in the root `web`.
+    pub fn qualified_name(&self) -> EcoString {
+        self.root.as_ref().map_or_else(|| self.name.clone(), |root| eco_format!("{root}.{}", self.name))
+    }
+
     /// Its address in a Terraform plan, such as `output.url`.
     pub fn address(&self) -> Address {
-        Address::new(Item::Output(self.name.clone()))
+        Address::new(Item::Output(self.qualified_name()))
     }
 }

@@ -1,7 +1,7 @@
 //! The names that plan JSON and the JSON log give to actions, reasons and the like. Exports write these names, and
 //! the readers of real output look them up.
 
-use crate::{Action, ChangeReason, CheckStatus, Doubt, OnFailure, StatedReason, Tool};
+use crate::{Action, ChangeReason, CheckStatus, Doubt, StatedReason, Tool};
 
 impl Action {
     /// Every action but `Unknown`. The usual order of a replacement comes first, because a log has one name for all.
@@ -118,23 +118,6 @@ impl ChangeReason {
         let mut known = replaces.into_iter().chain(deletes).chain([ConfigUnknown, CheckNested]).chain(stated);
         let found = known.find(|it| it.json_name() == name || it.log_name() == name);
         Some(found.unwrap_or_else(|| Stated(Unfamiliar(name.into()))))
-    }
-}
-
-impl OnFailure {
-    /// `None` if it is not stated, because a release that lacks the argument writes no such field.
-    pub fn name(self) -> Option<&'static str> {
-        match self {
-            Self::Unstated => None,
-            Self::Halt => Some("ActionOnFailureHalt"),
-            Self::Taint => Some("ActionOnFailureTaint"),
-            Self::Continue => Some("ActionOnFailureContinue"),
-        }
-    }
-
-    pub fn from_name(name: &str) -> Self {
-        let all = [Self::Unstated, Self::Taint, Self::Continue];
-        all.into_iter().find(|it| it.name().unwrap_or_default() == name).unwrap_or(Self::Halt)
     }
 }
 

@@ -2,7 +2,7 @@ use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_value::Value;
 
-use crate::{Address, DiffEntry, TriggerEvent, diff_of_arguments};
+use crate::{Address, DiffEntry, OnFailure, TriggerEvent, diff_of_arguments};
 
 /// An index into [`crate::Plan::invocations`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,13 +35,4 @@ pub struct LifecycleTrigger {
     /// Which entry of that block's `actions`, from 0.
     pub list_index: usize,
     pub on_failure: OnFailure,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum OnFailure {
-    /// The argument is not written, which means halt. Exports leave it out, since older versions lack it.
-    Unstated,
-    Halt,
-    Taint,
-    Continue,
 }

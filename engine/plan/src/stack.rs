@@ -15,7 +15,7 @@ use planscope_value::Value;
 pub use self::blind_spot::{StackBlindSpot, Unexpanded};
 pub use self::cause::{CauseKind, StackCause};
 pub use self::order::{add_clean_up, stack_operation};
-use crate::OutputChange;
+use crate::{Address, OutputChange};
 
 /// The provider of every change in a stack.
 pub const STACK_PROVIDER: &str = "cloudformation";
@@ -29,17 +29,17 @@ pub struct Stack {
     pub is_update: bool,
     /// Whether this is the answer with property values, which can list fewer resources.
     pub has_property_values: bool,
-    /// One for each of the plan's changes, by logical id.
-    pub entries: BTreeMap<EcoString, StackEntry>,
+    /// One for each of the plan's changes.
+    pub entries: BTreeMap<Address, StackEntry>,
     /// The type of each resource that After declares, including those that have no change.
-    pub types: BTreeMap<EcoString, EcoString>,
+    pub types: BTreeMap<Address, EcoString>,
     /// The parameters, mappings and conditions of both sides, named like `Parameters.Stage`.
     pub sections: Vec<OutputChange>,
     /// The parameters of After, then those that only Before has, each in the template's order.
     pub parameters: Vec<Parameter>,
     /// Why something differs between the templates, by its address. What a resource gets from other
     /// resources is in its entry's details instead.
-    pub causes: BTreeMap<EcoString, Vec<StackCause>>,
+    pub causes: BTreeMap<Address, Vec<StackCause>>,
 }
 
 #[derive(Debug, Clone)]

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use ecow::EcoString;
 use planscope_secrets::{BlockKind, SecretSchemas};
 use planscope_syntax::nearest_name;
+use planscope_workspace::Flavor;
 
 use crate::pack::{Pack, PackError, TypeFacts, TypeKind};
 use crate::special::builtin;
@@ -21,7 +22,6 @@ macro_rules! packs {
 
 packs!("aws", "azurerm", "google", "http", "kubernetes", "local", "null", "random", "time", "tls");
 
-const REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 const BUILTIN: &str = "terraform.io/builtin/terraform";
 
 /// The provider packs that the host has supplied.
@@ -64,7 +64,8 @@ impl Catalog {
     /// The name of the pack for a provider source such as `hashicorp/aws`, if there is one.
     pub(crate) fn pack_name(source: &str) -> Option<&'static str> {
         let source = source.to_lowercase();
-        let short = REGISTRIES.iter().find_map(|host| source.strip_prefix(host)).unwrap_or(&source);
+        let in_registry = |flavor: Flavor| source.strip_prefix(flavor.registry())?.strip_prefix('/');
+        let short = in_registry(Flavor::Terraform).or(in_registry(Flavor::OpenTofu)).unwrap_or(&source);
         let name = match short.split_once('/').unwrap_or(("hashicorp", short)) {
             ("hashicorp" | "opentofu" | "-", name) => name,
             _ => return None,

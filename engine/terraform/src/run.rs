@@ -254,7 +254,8 @@ impl<'a, 's> Run<'a, 's> {
 
 /// `--strict`: adds an error for each assumption that the user did not set.
 fn refuse_assumptions(plan: &mut Plan) {
-    for assumption in plan.assumptions.iter().filter(|assumption| !assumption.set_by_user) {
+    for assumption in &plan.assumptions {
+        let Some(error) = assumption.strict_error("Assumption in a strict plan") else { continue };
         let hint = match assumption.kind {
             AssumptionKind::Existing => "Plan against a state file, or drop --strict.",
             _ if assumption.after.as_ref().is_some_and(|after| after.set_by_user) => {
@@ -263,10 +264,7 @@ fn refuse_assumptions(plan: &mut Plan) {
             _ if assumption.value.is_some() => "Give its value with --assume, or drop --strict.",
             _ => "Drop --strict to plan all the same.",
         };
-        let detail = format!("{}: {}", assumption.key, assumption.sentence());
-        plan.diagnostics.push(
-            Diagnostic::error("Assumption in a strict plan", detail).at(assumption.span).with_hint(hint),
-        );
+        plan.diagnostics.push(error.with_hint(hint));
     }
 }
 

@@ -79,7 +79,7 @@ pub(crate) fn mark_dependents(plan: &mut Plan) {
 fn expansions<'a>(plan: &'a Plan, change_set: &'a plan::Stack) -> impl Iterator<Item = BlindSpot> + 'a {
     plan.changes.iter().filter_map(|change| {
         let (kind, action) = (unexpanded(change.address.type_name())?, change.action);
-        let entry = change_set.entries.get(change.address.text())?;
+        let entry = change_set.entries.get(&change.address)?;
         let differs = match (action, kind) {
             (Action::NoOp | Action::Forget, _) => false,
             // SAM and modules pass a resource's policies and metadata on to what they generate. A nested stack does

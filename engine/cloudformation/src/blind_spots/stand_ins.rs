@@ -127,7 +127,7 @@ pub(super) fn hidden_edits(
     let outputs: BTreeSet<&EcoString> = templates.iter().flat_map(|it| it.outputs.keys()).collect();
     let mut spots = skipped_loops(sides);
     for name in resources {
-        let entry = change_set.entries.get(name);
+        let entry = change_set.entries.get(name.as_str());
         if entry.is_some_and(|entry| entry.before.is_null() || entry.after.is_null()) {
             continue;
         }

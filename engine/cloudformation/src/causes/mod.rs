@@ -7,7 +7,7 @@ mod expressions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
-use planscope_plan::{Action, CauseKind, ChangeReason, Plan, Section, StackCause, StackReason};
+use planscope_plan::{Action, Address, CauseKind, ChangeReason, Plan, Section, StackCause, StackReason};
 use planscope_syntax::json::Text;
 use planscope_value::{Path, PathStep, Value};
 
@@ -18,7 +18,7 @@ use crate::parameters::ValueSource;
 use crate::stack::ResolvedStack;
 use crate::template::{Named, Output, Resource};
 
-pub(crate) type Causes = BTreeMap<EcoString, Vec<StackCause>>;
+pub(crate) type Causes = BTreeMap<Address, Vec<StackCause>>;
 
 pub(crate) fn find(
     before: &ResolvedStack,
@@ -30,7 +30,7 @@ pub(crate) fn find(
     let mut tracer = CauseTracer::new(before, after, deployed, context);
     let mut causes = Causes::new();
     let mut add = |section: Section, name: &str, found: Vec<StackCause>| {
-        causes.extend((!found.is_empty()).then(|| (section.address(name).text().clone(), found)));
+        causes.extend((!found.is_empty()).then(|| (section.address(name), found)));
     };
     for name in after.scope.parameters.keys() {
         add(Section::Parameters, name, Vec::from_iter(parameter(name, before, after)));
@@ -75,7 +75,7 @@ pub(crate) fn find(
 /// Corrects the reason of each resource that is added or removed by a loop's list, and not by an edit of its own.
 pub(crate) fn set_loop_reasons(plan: &mut Plan, causes: &Causes) {
     for change in &mut plan.changes {
-        let first = causes.get(change.address.text()).and_then(|causes| causes.first());
+        let first = causes.get(&change.address).and_then(|causes| causes.first());
         if let Some(CauseKind::Loop { name, item, .. }) = first.map(|cause| cause.kind.clone()) {
             let is_added = change.action == Action::Create;
             change.reason = Some(ChangeReason::Stack(StackReason::Looped { name, item, is_added }));

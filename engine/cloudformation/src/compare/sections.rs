@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
-use planscope_plan::{Action, CauseKind, Evaluation, OutputChange, Section, StackCause};
+use planscope_plan::{Action, Address, CauseKind, Evaluation, OutputChange, Section, StackCause};
 use planscope_syntax::Span;
 use planscope_value::{Path, Value};
 
@@ -27,7 +27,7 @@ impl Comparison<'_> {
     }
 
     /// The changing resources that each modified output reads, as causes keyed by the output's address.
-    pub(crate) fn output_causes(&self, outputs: &[OutputChange]) -> Vec<(EcoString, StackCause)> {
+    pub(crate) fn output_causes(&self, outputs: &[OutputChange]) -> Vec<(Address, StackCause)> {
         let modified = outputs.iter().filter(|output| output.action == Action::Update);
         let outputs =
             modified.filter_map(|it| self.after.reads.get_key_value(&(Section::Outputs, it.name.clone())));
@@ -42,7 +42,7 @@ impl Comparison<'_> {
             });
             found.into_iter().map(move |(source, (read, evaluation))| {
                 let kind = CauseKind::Source(source, evaluation);
-                (section.address(name).into(), StackCause::new(Path::default(), kind, Some(read.span)))
+                (section.address(name), StackCause::new(Path::default(), kind, Some(read.span)))
             })
         });
         causes.collect()
@@ -90,17 +90,10 @@ fn compared(before: &Entries, after: &Entries) -> Vec<OutputChange> {
             (Some((old, _)), Some((new, _))) if old == new => Action::NoOp,
             _ => Action::Update,
         };
-        let [before, after] = [old, new].map(|side| side.map_or(Value::NULL, |(value, _)| value.clone()));
-        let sensitive = before.holds_sensitive() || after.holds_sensitive();
-        OutputChange {
-            name: name.clone(),
-            action,
-            before,
-            after,
-            stated_diff: None,
-            sensitive,
-            span: new.or(old).map(|(_, span)| *span),
-        }
+        let values = [old, new].map(|side| side.map_or(Value::NULL, |(value, _)| value.clone()));
+        let (sensitive, span) =
+            (values.iter().any(Value::holds_sensitive), new.or(old).map(|(_, span)| *span));
+        OutputChange { sensitive, ..OutputChange::new(name.clone(), action, values, span) }
     });
     changes.collect()
 }

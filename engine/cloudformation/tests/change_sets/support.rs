@@ -64,7 +64,7 @@ pub(crate) fn summary(plan: &Plan) -> Vec<String> {
     assert!(!plan.has_errors(), "{:?}", problems(plan));
     let mut lines = Vec::new();
     for change in plan.changes.iter().filter(|change| change.action != Action::NoOp) {
-        let entry = &plan.stack().unwrap().entries[change.address.text()];
+        let entry = &plan.stack().unwrap().entries[&change.address];
         let replacement = (!entry.details.is_empty()).then(|| entry.replacement());
         let words: Vec<&str> = [replacement, entry.policy_action()].into_iter().flatten().collect();
         lines.push(

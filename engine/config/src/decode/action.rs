@@ -1,7 +1,7 @@
 //! Decodes Terraform's `action` blocks, and the triggers that invoke them.
 
 use ecow::eco_format;
-use planscope_address::{self as address, Reference, Subject, TriggerEvent};
+use planscope_address::{self as address, OnFailure, Reference, Subject, TriggerEvent};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Block, Body, Expr};
 
@@ -9,7 +9,7 @@ use super::Decoder;
 use super::content::BlockSchema;
 use super::references::{DynamicAddress, references};
 use crate::rule::FlavorRule;
-use crate::{Action, ActionRef, ActionTrigger, OnFailure};
+use crate::{Action, ActionRef, ActionTrigger};
 
 const ACTION: BlockSchema =
     BlockSchema { arguments: &["count", "for_each", "provider"], blocks: &["config"] };
@@ -72,7 +72,9 @@ impl Decoder {
             events,
             actions,
             condition,
-            on_failure: on_failure.and_then(|it| self.keyword(&it.expr, "on_failure", ON_FAILURE)),
+            on_failure: on_failure
+                .and_then(|it| self.keyword(&it.expr, "on_failure", ON_FAILURE))
+                .unwrap_or_default(),
             span: block.span,
         }
     }

@@ -1,7 +1,7 @@
 //! Resource blocks with their lifecycle and provisioners, and `action` blocks.
 
 use ecow::EcoString;
-use planscope_address::{self as address, Reference, TriggerEvent};
+use planscope_address::{self as address, OnFailure, Reference, TriggerEvent};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Block, Body, Expr, Name, Traversal};
 
@@ -126,7 +126,7 @@ pub struct ActionTrigger {
     pub events: Vec<TriggerEvent>,
     pub condition: Option<Expr>,
     pub actions: Vec<ActionRef>,
-    pub on_failure: Option<OnFailure>,
+    pub on_failure: OnFailure,
     pub span: Span,
 }
 
@@ -135,13 +135,6 @@ pub struct ActionRef {
     pub action: address::Resource,
     pub key: Option<Expr>,
     pub span: Span,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum OnFailure {
-    Halt,
-    Taint,
-    Continue,
 }
 
 /// The name of a nested block: `ingress` for both `ingress { … }` and `dynamic "ingress" { … }`.

@@ -51,7 +51,7 @@ impl Explainer<'_> {
     pub(super) fn imported_flow(&self, cause: &ValueCause) -> Option<ChainLink> {
         let ValueRef { address, path, .. } = &cause.part;
         let change = self.change_at(address);
-        let output = self.plan.outputs.iter().find(|it| address.root_output() == Some(&it.name));
+        let output = self.plan.outputs.iter().find(|it| address.root_output() == Some(&it.qualified_name()));
         let (before, after, name, written) = match (change, output) {
             (Some((_, change)), _) => {
                 let root = path.first().and_then(|step| step.name());
@@ -61,9 +61,12 @@ impl Explainer<'_> {
                     if path.is_empty() { format!("`{address}`") } else { format!("`{path}` of `{address}`") };
                 (&change.before, &change.after, name, written)
             }
-            (None, Some(output)) => {
-                (&output.before, &output.after, format!("the output `{}`", output.name), output.span)
-            }
+            (None, Some(output)) => (
+                &output.before,
+                &output.after,
+                format!("the output `{}`", output.qualified_name()),
+                output.span,
+            ),
             (None, None) => return None,
         };
         let context = change.map_or_else(

@@ -155,7 +155,7 @@ impl Explainer<'_> {
 
     /// Why an output of the root module changes.
     pub fn output(&self, name: &str) -> Option<Explanation> {
-        let output = self.plan.outputs.iter().find(|output| output.name == name)?;
+        let output = self.plan.outputs.iter().find(|output| output.qualified_name() == name)?;
         let part = ValueRef::new(output.address(), Path::default());
         let plain = |text: &str| vec![ExplanationStep::new(text, output.span).about(&part.address)];
         let (outcome, steps) = match output.action {
@@ -281,7 +281,8 @@ impl Explainer<'_> {
     }
 
     pub(crate) fn value_of(&self, part: &ValueRef) -> Option<Value> {
-        let output = self.plan.outputs.iter().find(|it| part.address.root_output() == Some(&it.name));
+        let output =
+            self.plan.outputs.iter().find(|it| part.address.root_output() == Some(&it.qualified_name()));
         match self.change_at(&part.address).map(|(_, change)| &change.after).or(output.map(|it| &it.after)) {
             Some(whole) => whole.part(&part.path),
             None => self.define_or_assume(part)?.value,

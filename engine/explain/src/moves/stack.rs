@@ -18,8 +18,8 @@ const MAX_CANDIDATES: usize = 500;
 pub(super) fn renames(plan: &Plan, stack: &Stack) -> Vec<Move> {
     let mut by_type: BTreeMap<&str, [Vec<(&Change, &Value)>; 2]> = BTreeMap::new();
     // A resource that a condition or a loop adds or removes has a cause, so it is no accident.
-    for change in plan.changes.iter().filter(|change| !stack.causes.contains_key(change.address.text())) {
-        let Some(entry) = stack.entries.get(change.address.text()) else { continue };
+    for change in plan.changes.iter().filter(|change| !stack.causes.contains_key(&change.address)) {
+        let Some(entry) = stack.entries.get(&change.address) else { continue };
         let (side, resource) = match change.reason {
             Some(ChangeReason::Stack(StackReason::Removed)) => (0, &entry.before),
             Some(ChangeReason::Stack(StackReason::Added)) => (1, &entry.after),
@@ -63,7 +63,7 @@ fn suggest(old: &Change, new: &Change, stack: &Stack) -> Move {
             None,
         ),
     ];
-    if stack.entries.get(from.text()).is_some_and(|entry| entry.physical_id.is_some()) {
+    if stack.entries.get(from).is_some_and(|entry| entry.physical_id.is_some()) {
         steps.push(ExplanationStep::of(
             new,
             "It asks for the name that the old one still holds, so creating it is likely to fail.",

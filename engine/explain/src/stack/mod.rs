@@ -47,7 +47,7 @@ impl<'a> Explainer<'a> {
 impl<'a> StackExplainer<'_, 'a> {
     pub(crate) fn change(mut self, change: &Change) -> Option<Explanation> {
         let address = &change.address;
-        let entry = self.stack.entries.get(address.as_str())?;
+        let entry = self.stack.entries.get(address)?;
         let mut steps = self.explain_all(address);
         steps.extend(conclusion(change, entry, self.stack));
         steps.extend(entry.outcome(change.action).map(|text| ExplanationStep::new(text, None)));
@@ -210,18 +210,13 @@ impl<'a> StackExplainer<'_, 'a> {
     }
 
     fn resource(&self, address: &Address) -> Option<(&'a Change, &'a StackEntry)> {
-        Some((self.explainer.change_at(address)?.1, self.stack.entries.get(address.as_str())?))
+        Some((self.explainer.change_at(address)?.1, self.stack.entries.get(address)?))
     }
 
     /// The causes of the difference at `part` of `address`. For a resource, those that replace it come first.
     fn causes(&self, address: &Address, part: &Path) -> Vec<StackCause> {
-        let traced = self
-            .stack
-            .causes
-            .get(address.as_str())
-            .into_iter()
-            .flatten()
-            .filter(|it| it.path.starts_with(part));
+        let traced =
+            self.stack.causes.get(address).into_iter().flatten().filter(|it| it.path.starts_with(part));
         let Some((change, entry)) = self.resource(address) else { return traced.cloned().collect() };
         let is_near = |one: &Path, other: &Path| one.starts_with(other) || other.starts_with(one);
         let mut ranked: Vec<(Recreation, StackCause)> = Vec::new();

@@ -125,7 +125,7 @@ pub(super) fn conclusion(change: &Change, entry: &StackEntry, stack: &Stack) -> 
     let text = match &change.reason {
         _ if change.action == Action::NoOp => return None,
         _ if !entry.details.is_empty() => return modification(change, entry),
-        _ if stack.causes.contains_key(address.text()) => format!("So `{address}` is {outcome}."),
+        _ if stack.causes.contains_key(address) => format!("So `{address}` is {outcome}."),
         Some(ChangeReason::Stack(StackReason::Removed)) => {
             format!("`{address}` is no longer in the template, so it is removed.")
         }

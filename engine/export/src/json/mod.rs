@@ -11,6 +11,7 @@ mod values;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use ecow::EcoString;
 use planscope_plan::{Action, CaveatKind, Plan, Tool};
 use serde::{Serialize, Serializer};
 
@@ -44,7 +45,7 @@ pub fn write_plan_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
             .map(|_| LazyArray(|| changes().map(|change| ResourceChange::new(plan, change)))),
         deferred_changes: imported::deferred(plan),
         output_changes: (plan.outputs.iter())
-            .map(|output| (output.name.as_str(), OutputChangeEntry::new(plan, output)))
+            .map(|output| (output.qualified_name(), OutputChangeEntry::new(plan, output)))
             .collect(),
         action_invocations: plan.invocations.iter().map(ActionInvocation::from).collect(),
         prior_state: PriorState::of(plan),
@@ -74,7 +75,7 @@ struct PlanDocument<'a, C> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     deferred_changes: Vec<DeferredChange<'a>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    output_changes: BTreeMap<&'a str, OutputChangeEntry<'a>>,
+    output_changes: BTreeMap<EcoString, OutputChangeEntry<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     action_invocations: Vec<ActionInvocation<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]

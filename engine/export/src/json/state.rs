@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ecow::EcoString;
 use planscope_plan::{Action, Change, ChangeReason, OutputChange, Plan};
 use planscope_value::Value;
 use serde::{Serialize, Serializer};
@@ -42,7 +43,7 @@ impl<'a> PriorState<'a> {
 #[derive(Serialize)]
 pub(super) struct Values<'a> {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    outputs: BTreeMap<&'a str, Output<'a>>,
+    outputs: BTreeMap<EcoString, Output<'a>>,
     root_module: Module<'a>,
 }
 
@@ -74,12 +75,16 @@ struct Output<'a> {
     value: Option<Known<'a>>,
 }
 
-fn outputs(plan: &Plan, absent: Action, side: fn(&OutputChange) -> &Value) -> BTreeMap<&str, Output<'_>> {
+fn outputs(
+    plan: &Plan,
+    absent: Action,
+    side: fn(&OutputChange) -> &Value,
+) -> BTreeMap<EcoString, Output<'_>> {
     (plan.outputs.iter().filter(|output| output.action != absent))
         .map(|output| {
             let known = Some(side(output)).filter(|value| value.is_wholly_known());
             let r#type = known.map(|value| value.ty().to_json());
-            (output.name.as_str(), Output { sensitive: output.sensitive, r#type, value: known.map(Known) })
+            (output.qualified_name(), Output { sensitive: output.sensitive, r#type, value: known.map(Known) })
         })
         .collect()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ecow::EcoString;
 use planscope_plan::{Address, Change, ChangeReason, Invocation, Plan, Tool};
 use planscope_syntax::{Diagnostic, Span};
 use serde::Serialize;
@@ -175,10 +176,13 @@ pub(super) struct Output {
     action: &'static str,
 }
 
-pub(super) fn outputs(plan: &Plan) -> BTreeMap<&str, Output> {
+pub(super) fn outputs(plan: &Plan) -> BTreeMap<EcoString, Output> {
     (plan.outputs.iter())
         .map(|output| {
-            (output.name.as_str(), Output { sensitive: output.sensitive, action: output.action.log_name() })
+            (
+                output.qualified_name(),
+                Output { sensitive: output.sensitive, action: output.action.log_name() },
+            )
         })
         .collect()
 }

@@ -26,7 +26,7 @@ pub(super) fn put_inventory(out: &mut TextWriter, plan: &Plan) {
     }
     out.gap().style(Style::Bold, "In all:").put(" ").put(&counted(plan.changes.len(), "object")).line(".");
     if !plan.outputs.is_empty() {
-        let entries = plan.outputs.iter().map(|it| DiffEntry { name: it.name.clone(), diff: it.diff() });
+        let entries = plan.outputs.iter().map(|it| DiffEntry { name: it.qualified_name(), diff: it.diff() });
         out.gap().style(Style::Bold, "Outputs:").end();
         DiffWriter { out, plan, subject: "", shows_unchanged: true }.body(&Vec::from_iter(entries), 4);
     }

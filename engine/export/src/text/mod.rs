@@ -149,7 +149,7 @@ fn put_totals(out: &mut TextWriter, plan: &Plan, listed: &[&Change]) {
 fn put_values(out: &mut TextWriter, plan: &Plan, heading: &str, values: &[OutputChange]) {
     let changed = values.iter().filter(|value| value.action != Action::NoOp);
     let entries: Vec<DiffEntry> =
-        changed.map(|value| DiffEntry { name: value.name.clone(), diff: value.diff() }).collect();
+        changed.map(|value| DiffEntry { name: value.qualified_name(), diff: value.diff() }).collect();
     if !entries.is_empty() {
         out.gap().style(Style::Bold, heading).end();
         DiffWriter { out, plan, subject: "", shows_unchanged: false }.outputs(&entries);

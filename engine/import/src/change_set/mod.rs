@@ -37,11 +37,11 @@ pub(crate) fn read(input: InputFile<'_>) -> Result<PlanBuilder, Diagnostic> {
         builder.plan.diagnostics.extend(drift(&listed).map(|it| it.at(span)));
         let (change, entry) = resource::convert(listed, span);
         stack.is_update |= change.action != Action::Create;
-        stack.entries.insert(change.address.text().clone(), entry);
+        stack.entries.insert(change.address.clone(), entry);
         builder.plan.changes.push(change);
     }
     let plan = &mut builder.plan;
-    plan.changes.sort_by(|a, b| a.address.text().cmp(b.address.text()));
+    plan.changes.sort_by(|a, b| a.address.cmp(&b.address));
     plan.variables.extend(document.parameters.iter().flatten().filter_map(|it| {
         let value = resource::value(&Json::from(it.parameter_value.as_deref()?));
         Some(Variable { name: it.parameter_key.as_str().into(), value })

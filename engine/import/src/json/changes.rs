@@ -16,7 +16,7 @@ use serde_json::value::RawValue;
 use super::JsonReader;
 use super::values::{MaskedJson, path};
 use crate::entry::{ChangeEntry, action_address, block_names, instance_address};
-use crate::raw::{self, JsonStr};
+use crate::raw::{self, JsonResult, JsonStr};
 
 #[derive(Deserialize)]
 struct ResourceChangeJson<'a> {
@@ -118,7 +118,7 @@ impl<'a> ChangeBody<'a> {
 }
 
 impl<'a> JsonReader<'a> {
-    pub(super) fn resource_change(&mut self, raw: &'a RawValue) -> Result<ChangeEntry, Diagnostic> {
+    pub(super) fn resource_change(&mut self, raw: &'a RawValue) -> JsonResult<ChangeEntry> {
         let written: ResourceChangeJson = raw::read(self.input, raw.get())?;
         let mut entry =
             ChangeEntry::new(&written.address, written.change.action(), self.input.span(raw.get()))?;
@@ -126,7 +126,7 @@ impl<'a> JsonReader<'a> {
         Ok(entry)
     }
 
-    pub(super) fn deferred_change(&mut self, raw: &'a RawValue) -> Result<Deferred, Diagnostic> {
+    pub(super) fn deferred_change(&mut self, raw: &'a RawValue) -> JsonResult<Deferred> {
         let DeferredChange { reason, resource_change } = raw::read(self.input, raw.get())?;
         let written: ResourceChangeJson = raw::read(self.input, resource_change.get())?;
         let known_keys = written.address.replace("[*]", "");
@@ -182,24 +182,16 @@ impl<'a> JsonReader<'a> {
         name: &str,
         raw: &'a RawValue,
         is_sensitive: bool,
-    ) -> Result<OutputChange, Diagnostic> {
+    ) -> JsonResult<OutputChange> {
         let body: ChangeBody = raw::read(self.input, raw.get())?;
         let sides = body.sides().map(|side| self.values.read(side, &eco_format!("output.{name}")));
         let sensitive = is_sensitive || sides.iter().any(|side| side.holds_sensitive());
-        let [before, after] = sides.map(|side| if sensitive { side.sensitive() } else { side });
+        let sides = sides.map(|side| if sensitive { side.sensitive() } else { side });
         let span = Some(self.input.span(raw.get()));
-        Ok(OutputChange {
-            name: name.into(),
-            action: body.action(),
-            before,
-            after,
-            sensitive,
-            span,
-            stated_diff: None,
-        })
+        Ok(OutputChange { sensitive, ..OutputChange::new(name.into(), body.action(), sides, span) })
     }
 
-    pub(super) fn invocation(&mut self, raw: &'a RawValue) -> Result<Invocation, Diagnostic> {
+    pub(super) fn invocation(&mut self, raw: &'a RawValue) -> JsonResult<Invocation> {
         let (written, span): (ActionInvocation, _) =
             (raw::read(self.input, raw.get())?, self.input.span(raw.get()));
         let action = action_address(&written.address).map_err(|error| error.at(span))?;

@@ -2,12 +2,11 @@
 
 use ecow::EcoString;
 use planscope_plan::{Address, Check, CheckInstance, CheckStatus};
-use planscope_syntax::Diagnostic;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::InputFile;
-use crate::raw;
+use crate::raw::{self, JsonResult};
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
@@ -29,7 +28,7 @@ struct ProblemJson {
     message: EcoString,
 }
 
-pub(super) fn read<'a>(input: InputFile<'a>, raw: &'a RawValue) -> Result<Check, Diagnostic> {
+pub(super) fn read<'a>(input: InputFile<'a>, raw: &'a RawValue) -> JsonResult<Check> {
     let CheckJson { address, status: word, instances, .. } = raw::read(input, raw.get())?;
     let instance = |entry: CheckJson| CheckInstance {
         address: Address::parse(&entry.address.to_display),

@@ -31,7 +31,7 @@ use self::objects::{OutputJson, StateValues};
 use self::outline::ConfigurationJson;
 use self::values::{MaskedJson, ValueCache};
 use crate::builder::PlanBuilder;
-use crate::raw::{self, JsonStr, Members};
+use crate::raw::{self, JsonResult, JsonStr, Members};
 use crate::{InputFile, flavor, masking, state};
 
 type List<'a> = Option<Vec<&'a RawValue>>;
@@ -88,7 +88,7 @@ struct JsonReader<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-pub(crate) fn read(input: InputFile<'_>, format: ImportFormat) -> Result<PlanBuilder, Diagnostic> {
+pub(crate) fn read(input: InputFile<'_>, format: ImportFormat) -> JsonResult<PlanBuilder> {
     let mut document: ShowJson = raw::read(input, input.json())?;
     let (values, dependencies, block_names, warnings) = Default::default();
     let mut reader = JsonReader { input, values, dependencies, block_names, warnings };
@@ -119,7 +119,7 @@ impl<'a> JsonReader<'a> {
         mut document: ShowJson<'a>,
         is_early: bool,
         builder: &mut PlanBuilder,
-    ) -> Result<(), Diagnostic> {
+    ) -> JsonResult<()> {
         let each = |list: &mut List<'a>| list.take().into_iter().flatten();
         builder.entries.reserve_exact(document.resource_changes.as_ref().map_or(0, Vec::len));
         for raw in each(&mut document.resource_changes) {
@@ -176,7 +176,7 @@ impl<'a> JsonReader<'a> {
     }
 
     /// Gives each change the dependencies of its old object. Objects with no change go to the plan's `reads`.
-    fn prior_state(&mut self, prior: &StateValues<'a>, builder: &mut PlanBuilder) -> Result<(), Diagnostic> {
+    fn prior_state(&mut self, prior: &StateValues<'a>, builder: &mut PlanBuilder) -> JsonResult<()> {
         builder.sort();
         let mut reads = Vec::new();
         prior.each_object(self.input, |address, object, span| {
@@ -194,7 +194,7 @@ impl<'a> JsonReader<'a> {
         Ok(())
     }
 
-    fn state(&mut self, document: ShowJson<'a>, builder: &mut PlanBuilder) -> Result<(), Diagnostic> {
+    fn state(&mut self, document: ShowJson<'a>, builder: &mut PlanBuilder) -> JsonResult<()> {
         let values = document.values.unwrap_or_default();
         values.each_object(self.input, |address, object, span| {
             let is_tainted = object.tainted;

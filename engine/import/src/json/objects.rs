@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use planscope_address::{AbsInstance, InstanceKey, ModuleInstance, Resource};
 use planscope_plan::{Action, OutputChange};
-use planscope_syntax::{Diagnostic, Span};
+use planscope_syntax::Span;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -12,7 +12,7 @@ use super::JsonReader;
 use super::values::MaskedJson;
 use crate::InputFile;
 use crate::entry::{ChangeEntry, resource_mode, unchanged_output};
-use crate::raw::{self, JsonStr};
+use crate::raw::{self, JsonResult, JsonStr};
 
 #[derive(Deserialize, Default)]
 pub(super) struct StateValues<'a> {
@@ -59,7 +59,7 @@ impl<'a> StateValues<'a> {
         &self,
         input: InputFile<'a>,
         mut visit: impl FnMut(AbsInstance, StateObject<'a>, Span),
-    ) -> Result<(), Diagnostic> {
+    ) -> JsonResult<()> {
         let mut pending = Vec::from_iter(&self.root_module);
         while let Some(module) = pending.pop() {
             pending.extend(module.child_modules.iter().flatten());

@@ -21,7 +21,7 @@ use super::expressions::{Expressions, unstated};
 use super::implied::ImpliedDeclarations;
 use crate::InputFile;
 use crate::entry::resource_mode;
-use crate::raw::{self, JsonStr, Members};
+use crate::raw::{self, JsonResult, JsonStr, Members};
 
 const MAX_MODULE_DEPTH: usize = 64;
 
@@ -90,7 +90,7 @@ pub(super) fn read<'a>(
     outline: ConfigurationJson<'a>,
     flavor: Flavor,
     implied: &ImpliedDeclarations,
-) -> Result<Option<Configuration>, Diagnostic> {
+) -> JsonResult<Option<Configuration>> {
     let Some(root) = outline.root_module else { return Ok(None) };
     let (providers, configurations) = Default::default();
     let expressions = Expressions { input, locals: Vec::new() };
@@ -106,7 +106,7 @@ pub(super) fn read<'a>(
             let path = configuration[parent].path.child(name.clone());
             if path.steps().len() > MAX_MODULE_DEPTH {
                 let detail = format!("Modules may be at most {MAX_MODULE_DEPTH} levels deep.");
-                return Err(Diagnostic::error("Too many modules", detail));
+                return Err(Diagnostic::error("Too many modules", detail).into());
             }
             let (module, calls) = builder.module(&path, declared)?;
             pending.push((configuration.add_callee(parent, &name, Arc::new(module)), calls));
@@ -118,12 +118,12 @@ pub(super) fn read<'a>(
 type Calls<'a> = Vec<(EcoString, ModuleJson<'a>)>;
 
 impl<'a> OutlineBuilder<'a, '_> {
-    fn block(&self, raw: &'a RawValue) -> Result<(BlockJson<'a>, Span), Diagnostic> {
+    fn block(&self, raw: &'a RawValue) -> JsonResult<(BlockJson<'a>, Span)> {
         let input = self.expressions.input;
         Ok((raw::read(input, raw.get())?, input.span(raw.get())))
     }
 
-    fn provider(&mut self, key: &str, raw: &'a RawValue) -> Result<(), Diagnostic> {
+    fn provider(&mut self, key: &str, raw: &'a RawValue) -> JsonResult<()> {
         let (block, span) = self.block(raw)?;
         let source = block.full_name.and_then(|text| ProviderSource::parse(&text, self.flavor).ok());
         let source = source.unwrap_or_else(|| ProviderSource::implied(&block.name, self.flavor));
@@ -154,11 +154,7 @@ impl<'a> OutlineBuilder<'a, '_> {
         })
     }
 
-    fn module(
-        &mut self,
-        path: &ModulePath,
-        declared: ModuleJson<'a>,
-    ) -> Result<(Module, Calls<'a>), Diagnostic> {
+    fn module(&mut self, path: &ModulePath, declared: ModuleJson<'a>) -> JsonResult<(Module, Calls<'a>)> {
         let (mut module, mut calls) = (Module::default(), Vec::new());
         for (reference, expressions, span) in
             self.configurations.remove(&path.to_string()).into_iter().flatten()
@@ -208,7 +204,7 @@ impl<'a> OutlineBuilder<'a, '_> {
         Ok((module, calls))
     }
 
-    fn resource(&mut self, raw: &'a RawValue) -> Result<Resource, Diagnostic> {
+    fn resource(&mut self, raw: &'a RawValue) -> JsonResult<Resource> {
         let (block, span) = self.block(raw)?;
         let provisioners = block.provisioners.iter().flatten().map(|raw| self.provisioner(raw));
         Ok(Resource {
@@ -231,7 +227,7 @@ impl<'a> OutlineBuilder<'a, '_> {
     }
 
     /// The file omits `when` and `on_failure`, so they get their defaults.
-    fn provisioner(&mut self, raw: &'a RawValue) -> Result<Provisioner, Diagnostic> {
+    fn provisioner(&mut self, raw: &'a RawValue) -> JsonResult<Provisioner> {
         let (block, span) = self.block(raw)?;
         Ok(Provisioner {
             kind: block.type_name(),
@@ -244,7 +240,7 @@ impl<'a> OutlineBuilder<'a, '_> {
         })
     }
 
-    fn action(&mut self, raw: &'a RawValue) -> Result<Action, Diagnostic> {
+    fn action(&mut self, raw: &'a RawValue) -> JsonResult<Action> {
         let (block, span) = self.block(raw)?;
         Ok(Action {
             address: address::Resource::action(block.type_name(), block.name.clone()),
@@ -256,11 +252,7 @@ impl<'a> OutlineBuilder<'a, '_> {
         })
     }
 
-    fn call(
-        &mut self,
-        name: &str,
-        raw: &'a RawValue,
-    ) -> Result<(ModuleCall, Option<ModuleJson<'a>>), Diagnostic> {
+    fn call(&mut self, name: &str, raw: &'a RawValue) -> JsonResult<(ModuleCall, Option<ModuleJson<'a>>)> {
         let (block, span) = self.block(raw)?;
         let arguments = self.expressions.body(block.expressions, span).attributes;
         // Each resource names its final provider configuration, so every alias is passed down unchanged.
@@ -283,7 +275,7 @@ impl<'a> OutlineBuilder<'a, '_> {
         Ok((call, block.module))
     }
 
-    fn output(&mut self, name: &str, raw: &'a RawValue) -> Result<Output, Diagnostic> {
+    fn output(&mut self, name: &str, raw: &'a RawValue) -> JsonResult<Output> {
         let (block, span) = self.block(raw)?;
         Ok(Output {
             name: name.into(),

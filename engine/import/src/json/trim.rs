@@ -1,21 +1,22 @@
 //! Trims plan JSON or state JSON for sharing.
 
 use planscope_plan::ImportFormat;
-use planscope_syntax::{Diagnostic, MAX_NESTING, Span};
+use planscope_syntax::{MAX_NESTING, Span};
 use rustc_hash::FxHashSet;
 use serde_json::value::RawValue;
 
 use super::expressions::reference_list;
 use super::second_document;
+use crate::InputFile;
 use crate::builder::PlanBuilder;
+use crate::raw::{self, JsonResult};
 use crate::trim::Allowlist::{self, Each, Fields, Present, Scalar, Whole, With};
 use crate::trim::{NOT_SHARED, TrimmedJson};
-use crate::{InputFile, raw};
 
 /// Replaces any documents after the first, so that the reader still warns of them.
 const ANOTHER_DOCUMENT: &str = "{\"format_version\": \"1.0\"}\n";
 
-pub(crate) fn trimmed(input: InputFile<'_>, format: ImportFormat) -> Result<Option<String>, Diagnostic> {
+pub(crate) fn trimmed(input: InputFile<'_>, format: ImportFormat) -> JsonResult<Option<String>> {
     // Reading first also rejects modules that are nested too deeply to recurse over.
     let builder = super::read(input, format)?;
     let document = raw::read(input, input.json())?;

@@ -246,13 +246,9 @@ fn output(name: &str, json: &Json, span: Span) -> Option<OutputChange> {
         _ => DiffAction::Updated,
     };
     Some(OutputChange {
-        name: name.into(),
-        action,
-        before: Value::NULL,
-        after: Value::NULL,
         stated_diff: Some(Diff::new(sign, DiffShape::Literal("(not in the log)".into()))),
         sensitive: json["sensitive"] == true,
-        span: Some(span),
+        ..OutputChange::new(name.into(), action, [Value::NULL; 2], Some(span))
     })
 }
 

@@ -134,19 +134,15 @@ impl TextReader<'_> {
             let (RowKey::Attribute(name) | RowKey::Quoted(name) | RowKey::Block(name, _)) = key else {
                 continue;
             };
-            self.printed.outputs.push(OutputChange {
-                name,
-                action: match diff.action {
-                    DiffAction::Created => Action::Create,
-                    DiffAction::Removed => Action::Delete,
-                    DiffAction::Updated | DiffAction::Unchanged => Action::Update,
-                },
-                before: value_of(&diff, Side::Before),
-                after: value_of(&diff, Side::After),
-                sensitive: matches!(diff.shape, DiffShape::Masked(_)),
-                stated_diff: Some(diff),
-                span: Some(span),
-            });
+            let action = match diff.action {
+                DiffAction::Created => Action::Create,
+                DiffAction::Removed => Action::Delete,
+                DiffAction::Updated | DiffAction::Unchanged => Action::Update,
+            };
+            let sides = [Side::Before, Side::After].map(|side| value_of(&diff, side));
+            let sensitive = matches!(diff.shape, DiffShape::Masked(_));
+            let output = OutputChange::new(name, action, sides, Some(span));
+            self.printed.outputs.push(OutputChange { sensitive, stated_diff: Some(diff), ..output });
         }
         let DiffParser { is_cut, unread, .. } = body;
         self.note_gaps(is_cut, unread);

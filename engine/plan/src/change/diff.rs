@@ -41,7 +41,7 @@ impl Change {
 impl OutputChange {
     pub fn diff(&self) -> Diff {
         let mut diff = self.unmasked_diff();
-        mask::value(&mut diff, NameContext::of_address(&self.name), false);
+        mask::value(&mut diff, NameContext::of_address(&self.qualified_name()), false);
         diff
     }
 

@@ -49,7 +49,7 @@ impl Plan {
             .chain(instances)
             .chain(self.invocations.iter().map(|run| run.action.text()))
             .cloned()
-            .chain(outputs.map(|output| ecow::eco_format!("output.{}", output.name)))
+            .chain(outputs.map(|output| output.address().into()))
     }
 
     /// `None` if it has changes, blind spots or errors, or is a state or a graph and so no plan at all.

@@ -9,7 +9,7 @@ use planscope_secrets::{
 };
 use planscope_syntax::{FileId, FileUse, Side, Source, Span, join_path};
 
-use crate::{Address, Change, Definition, Plan, ResourceMode, Tool};
+use crate::{Address, Change, Definition, OutputChange, Plan, ResourceMode, Tool};
 
 /// The secrets of a plan's own sources.
 pub struct SourceScan<'a> {
@@ -44,10 +44,9 @@ impl Plan {
         let objects = self.objects().map(|it| {
             (it.address.text(), NameContext::of_type(it.address.type_name()), &it.before, &it.after)
         });
-        let outputs = self
-            .outputs
-            .iter()
-            .map(|it| (&it.name, NameContext::of_address(&it.name), &it.before, &it.after));
+        let names = Vec::from_iter(self.outputs.iter().map(OutputChange::qualified_name));
+        let outputs = names.iter().zip(&self.outputs);
+        let outputs = outputs.map(|(name, it)| (name, NameContext::of_address(name), &it.before, &it.after));
         let spots =
             self.blind_spots.iter().map(|it| (it.address.text(), NameContext::Open, &it.before, &it.after));
         let all = objects.chain(outputs).chain(spots);

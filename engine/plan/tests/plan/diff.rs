@@ -4,16 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn diff(before: Value, after: Value) -> Diff {
-    OutputChange {
-        name: "o".into(),
-        action: Action::Update,
-        before,
-        after,
-        stated_diff: None,
-        sensitive: false,
-        span: None,
-    }
-    .diff()
+    OutputChange::new("o".into(), Action::Update, [before, after], None).diff()
 }
 
 fn list(letters: &str) -> Value {

@@ -4,7 +4,7 @@ use ecow::eco_format;
 use planscope_address::{AbsInstance, InstanceKey};
 use planscope_config::{self as config, ActionRef, ActionTrigger};
 use planscope_graph::Direction;
-use planscope_plan::{Action, Invocation, LifecycleTrigger, OnFailure, TriggerEvent};
+use planscope_plan::{Action, Invocation, LifecycleTrigger, TriggerEvent};
 use planscope_syntax::Diagnostic;
 use planscope_value::{Type, Value, convert};
 
@@ -122,12 +122,7 @@ impl Walk<'_> {
         if !self.is_enabled(trigger, place)? {
             return Ok(Vec::new());
         }
-        let on_failure = match trigger.on_failure {
-            None => OnFailure::Unstated,
-            Some(config::OnFailure::Halt) => OnFailure::Halt,
-            Some(config::OnFailure::Taint) => OnFailure::Taint,
-            Some(config::OnFailure::Continue) => OnFailure::Continue,
-        };
+        let on_failure = trigger.on_failure;
         let mut runs = Vec::new();
         for event in events {
             for (list_index, entry) in trigger.actions.iter().enumerate() {

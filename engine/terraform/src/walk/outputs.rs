@@ -70,15 +70,8 @@ impl Walk<'_> {
         };
         let mask = |value: Value| if sensitive { value.sensitive() } else { value };
         let (name, span) = (output.name.clone(), Some(output.span));
-        self.results.outputs.push(OutputChange {
-            name,
-            action,
-            before: mask(before),
-            after: mask(after),
-            stated_diff: None,
-            sensitive,
-            span,
-        });
+        let change = OutputChange::new(name, action, [before, after].map(mask), span);
+        self.results.outputs.push(OutputChange { sensitive, ..change });
     }
 
     /// Deletes the stored outputs that After does not declare or, in destroy mode, all of them.
@@ -88,15 +81,8 @@ impl Walk<'_> {
             let span = declared.get(&name).map(|output| output.span);
             if span.is_none() || self.request.mode == Mode::Destroy {
                 let sensitive = before.is_sensitive();
-                self.results.outputs.push(OutputChange {
-                    name,
-                    action: Action::Delete,
-                    before,
-                    after: Value::NULL,
-                    stated_diff: None,
-                    sensitive,
-                    span,
-                });
+                let change = OutputChange::new(name, Action::Delete, [before, Value::NULL], span);
+                self.results.outputs.push(OutputChange { sensitive, ..change });
             }
         }
     }

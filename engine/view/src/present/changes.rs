@@ -127,9 +127,9 @@ impl Presenter<'_> {
     }
 
     fn output(&self, output: &plan::OutputChange, with_diff: bool) -> OutputChange {
-        let entry = with_diff.then(|| DiffEntry { name: output.name.clone(), diff: output.diff() });
+        let entry = with_diff.then(|| DiffEntry { name: output.qualified_name(), diff: output.diff() });
         OutputChange {
-            name: output.name.to_string(),
+            name: output.qualified_name().into(),
             action: from_plan_action(output.action),
             diff: diff::lines(self.notation(), entry.as_slice(), Owner::Outputs, |_| {
                 self.source_map.of(output.span)

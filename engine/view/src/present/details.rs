@@ -225,7 +225,9 @@ impl Presenter<'_> {
             Item::Variable(_) if in_root => {
                 plan.variables.iter().find(|it| it.name == *name).map(|it| &it.value)
             }
-            Item::Output(_) if in_root => plan.outputs.iter().find(|it| it.name == *name).map(|it| &it.after),
+            Item::Output(_) if in_root => {
+                plan.outputs.iter().find(|it| it.qualified_name() == *name).map(|it| &it.after)
+            }
             _ => None,
         };
         details.value = value.map(diff::shown);

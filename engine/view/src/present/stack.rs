@@ -8,7 +8,7 @@ use super::diff::Notation;
 
 impl<'a> Presenter<'a> {
     fn stack_entry(&self, change: &Change) -> Option<&'a StackEntry> {
-        self.plan.stack()?.entries.get(change.address.text())
+        self.plan.stack()?.entries.get(&change.address)
     }
 
     /// The reason shown under a change in the list: its most drastic cause.
@@ -36,9 +36,7 @@ impl<'a> Presenter<'a> {
     pub(super) fn with_stack_words(&self, mut card: Node, node: &plan::Node) -> Node {
         let Some(stack) = self.plan.stack() else { return card };
         let change = node.changes().first().and_then(|&change| self.plan.change(change));
-        if let Some(type_name) =
-            change.map(|it| it.address.type_name()).or(stack.types.get(node.address.text()))
-        {
+        if let Some(type_name) = change.map(|it| it.address.type_name()).or(stack.types.get(&node.address)) {
             card.caption = type_name.to_string();
         }
         let is_conditional = change
