@@ -1,59 +1,89 @@
-/** From what was dropped or picked to the files of one side. `app/ui/src/state/files.rs` is the caller. */
+/**
+ * Reads what was dropped or picked, for `app/ui/src/state/arrival.rs`. The engine decides which folders
+ * are roots, and which files each of them needs.
+ */
 
 import { bundle, unbundle } from "./bundle.ts";
 import { Ignored } from "./ignored.ts";
-import { Modules } from "./modules.ts";
-import { folderOf, isWithin, join, nameOf, relative } from "./paths.ts";
+import { nameOf } from "./paths.ts";
 import { type Entry, onDisk, type TextFile, Tree } from "./tree.ts";
 import { listZip, makeZip } from "./zip.ts";
 
 /** The most files to take from a folder that has no configuration to say which it needs. */
-const MOST_LOOSE_FILES = 50;
-/** CloudFormation takes no template over 1 MB, which is twice that in UTF-16. */
-const MOST_TEMPLATE_BYTES = 2 << 20;
+const MAX_LOOSE_FILES = 50;
 
 /** A larger file is not expanded just to see whether it is a binary plan. */
-const MOST_PLAN_BYTES = 32 << 20;
+const MAX_PLAN_BYTES = 32 << 20;
 
-export type IsTemplate = (text: string) => boolean;
-
-/** `Opened` in `app/model/src/open.rs`. */
+/** The fields that every `Opened` has. See `app/model/src/open.rs`. */
 interface Opened {
   /** The root module or template, if the files are all of one. Otherwise each stands by itself. */
   root: string | null;
   files: TextFile[];
   /** The paths of those that git ignores. */
   private?: string[];
-  unread?: TextFile[];
-  hides_links?: boolean;
-  workspace_name?: string;
   /** Prose about files that could not be taken. */
   problems: string[];
 }
 
-interface Choice {
-  path: string;
-  about: string;
-  take(): Promise<Opened>;
+/** `RootFiles` in `engine/workspace/src/root.rs`. */
+interface RootFiles {
+  files: [path: string, name: string][];
+  possible_plans: string[];
+  workspace_name: string | null;
 }
 
 export class Arrival {
   constructor(
-    private readonly choices: Choice[],
-    private readonly hidesLinks = false,
+    private readonly tree: Tree,
+    readonly name: string,
+    /** Single files, a zip or a folder, or else the workspace file that a zip from this page stands for. */
+    private readonly source: "files" | "zip" | "folder" | TextFile,
   ) {}
 
-  /** The JSON of a list of `[path, about]`. It has at least one. */
-  roots(): string {
-    return JSON.stringify(this.choices.map(({ path, about }) => [path, about]));
+  /** The JSON of each `ListedFile` among which the engine is to look for roots. */
+  listing(): string {
+    const paths = this.source === "zip" || this.source === "folder" ? this.tree.paths : [];
+    const listed = (path: string, entry = this.tree.entry(path)) => ({
+      path,
+      size: entry?.size ?? 0,
+      is_broken_link: entry?.brokenLink !== undefined,
+    });
+    return JSON.stringify(paths.map((path) => listed(path)));
   }
 
-  async take(index: number): Promise<string> {
-    return JSON.stringify({ ...(await this.choices[index]?.take()), hides_links: this.hidesLinks });
+  texts(paths: string[]): Promise<(string | null)[]> {
+    return Promise.all(paths.map((path) => this.tree.text(path)));
+  }
+
+  /** `json` is the `RootFiles` of the root called `root`. Resolves to the JSON of an `Opened`. */
+  async takeRoot(root: string, json: string): Promise<string> {
+    const { files, possible_plans, workspace_name }: RootFiles = JSON.parse(json);
+    const names = new Map(files);
+    const opened = await read(this.tree, [...names.keys()], root, (path) => names.get(path) ?? path);
+    const unread = (await this.tree.files(possible_plans)).map(({ path, text }) => ({
+      path: nameOf(path),
+      text,
+    }));
+    return JSON.stringify({ ...opened, unread, workspace_name, hides_links: this.source === "folder" });
+  }
+
+  /** Takes each file by itself, for when there is no root. Resolves to the JSON of an `Opened`. */
+  async takeAll(): Promise<string> {
+    const { tree, source } = this;
+    if (typeof source !== "string") return JSON.stringify({ files: [source] });
+    if (tree.paths.length === 0 || (source !== "files" && tree.paths.length > MAX_LOOSE_FILES)) {
+      const hint =
+        source === "folder" ? " Browsers hide symbolic links: if its files are links, open it as a zip." : "";
+      throw new Error(
+        `There are no \`.tf\` files or templates in it. Open the configuration's folder, or a plan.${hint}`,
+      );
+    }
+    return JSON.stringify(await read(tree, tree.paths, null, nameOf));
   }
 }
 
-export async function arrive(items: (File | FileSystemEntry)[], isTemplate: IsTemplate): Promise<Arrival> {
+export async function arrive(items: (File | FileSystemEntry)[]): Promise<Arrival> {
   const tree = new Tree();
   let isLoose = true;
   for (const item of items) {
@@ -65,78 +95,18 @@ export async function arrive(items: (File | FileSystemEntry)[], isTemplate: IsTe
     else tree.add(item.webkitRelativePath || item.name, onDisk(item));
     isLoose &&= item instanceof File && tree.entry(item.name) !== undefined;
   }
-  const only = (opened: Opened) => new Arrival([{ path: "", about: "", take: async () => opened }]);
-  const saved = !isLoose && (await unbundle(tree));
-  if (saved) return only({ root: null, files: [saved], problems: [] });
-
-  const top = items.length === 1 ? (items[0]?.name ?? "") : ".";
-  const modules = isLoose ? [] : await rootModules(tree, top);
-  const choices = isLoose || modules.length > 0 ? modules : await templates(tree, isTemplate);
+  const name = items.length === 1 ? (items[0]?.name ?? "") : ".";
   const hasFolder = items.some((item) => !(item instanceof File) || item.webkitRelativePath);
-  if (choices.length > 0) return new Arrival(choices, hasFolder);
-  if (tree.paths.length === 0 || (!isLoose && tree.paths.length > MOST_LOOSE_FILES)) {
-    const hint = hasFolder ? " Browsers hide symbolic links: if its files are links, open it as a zip." : "";
-    throw new Error(
-      `There are no \`.tf\` files or templates in it. Open the configuration's folder, or a plan.${hint}`,
-    );
-  }
-  return only(await read(tree, tree.paths, null, nameOf));
+  const saved = isLoose ? null : await unbundle(tree);
+  return new Arrival(tree, name, saved ?? (isLoose ? "files" : hasFolder ? "folder" : "zip"));
 }
 
-async function rootModules(tree: Tree, top: string): Promise<Choice[]> {
-  const modules = Modules.in(tree);
-  return (await modules.roots()).map((root) => ({
-    path: root || top,
-    about: modules.count(root) === 1 ? "1 file" : `${modules.count(root)} files`,
-    async take() {
-      const selected = (await tree.text(join(root, ".terraform/environment")))?.trim() || "default";
-      const kept = selected === "default" ? root : join(root, `terraform.tfstate.d/${selected}`);
-      const state = [join(kept, "terraform.tfstate")].filter((path) => tree.entry(path));
-      const rename = (path: string) => (state.includes(path) ? nameOf(path) : relative(root, path));
-      const { needed, unread } = await modules.needs(root);
-      const opened = await read(tree, [...needed, ...state, ...brokenLinks(tree, root)], root || top, rename);
-      return {
-        ...opened,
-        unread: (await tree.files(unread)).map(({ path, text }) => ({ path: nameOf(path), text })),
-        workspace_name: selected === "default" ? undefined : selected,
-      };
-    },
-  }));
-}
-
-/** Those in the root or above it that may stand for a folder of modules. */
-function brokenLinks(tree: Tree, root: string): string[] {
-  const isOnTheWay = (path: string) => isWithin(root, folderOf(path)) || isWithin(path, root);
-  return tree.paths.filter((it) => tree.entry(it)?.brokenLink && !nameOf(it).includes(".") && isOnTheWay(it));
-}
-
-/** Each comes with the files that may hold its parameters, among which the page then asks. */
-async function templates(tree: Tree, isTemplate: IsTemplate): Promise<Choice[]> {
-  const isSmall = (path: string) => (tree.entry(path)?.size ?? 0) <= MOST_TEMPLATE_BYTES;
-  const data = await tree.files(
-    tree.paths.filter((path) => /\.(json|ya?ml|template)$/i.test(path) && isSmall(path)),
-  );
-  const found = new Set(data.filter((file) => isTemplate(file.text)).map((file) => file.path));
-  const others = data.filter((file) => !found.has(file.path));
-  const values = others.filter(
-    (it) => /(^|\/)param(eter)?s\//i.test(it.path) || it.text.includes("ParameterKey"),
-  );
-  const isValues = (file: TextFile) => /param/i.test(nameOf(file.path)) || values.includes(file);
-  return [...found].map((path) => ({
-    path,
-    about: "CloudFormation template",
-    take() {
-      const folder = folderOf(path);
-      const beside = others.filter((file) => folderOf(file.path) === folder && isValues(file));
-      // A lone file elsewhere would be used unasked, though it may be another template's.
-      const elsewhere = values.length > 1 || found.size === 1 ? values : [];
-      const paths = [path, ...(beside.length > 0 ? beside : elsewhere).map((file) => file.path)];
-      return read(tree, paths, path, (other) => relative(folder, other));
-    },
-  }));
-}
-
-async function read(tree: Tree, paths: string[], root: string | null, rename: (path: string) => string) {
+async function read(
+  tree: Tree,
+  paths: string[],
+  root: string | null,
+  rename: (path: string) => string,
+): Promise<Opened> {
   const files = await tree.files(paths);
   const problems = [];
   const [binary, broken]: [string[], string[]] = [[], []];
@@ -148,7 +118,7 @@ async function read(tree: Tree, paths: string[], root: string | null, rename: (p
       continue;
     }
     const mayBePlan = tree.wasRead(path) || paths.length === 1;
-    const inner = mayBePlan && entry.size < MOST_PLAN_BYTES && (await archive(entry, name).catch(() => null));
+    const inner = mayBePlan && entry.size < MAX_PLAN_BYTES && (await archive(entry, name).catch(() => null));
     if (inner && isPlan(inner)) problems.push(conversion(name));
     else binary.push(`\`${name}\``);
   }

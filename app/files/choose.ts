@@ -3,7 +3,7 @@
  * this part loads with the page, and the rest when it is first needed.
  */
 
-import type { Arrival, IsTemplate } from "./arrival.ts";
+import type { Arrival } from "./arrival.ts";
 import { saveFile } from "./save.ts";
 
 const reading = () =>
@@ -12,17 +12,17 @@ const reading = () =>
   });
 
 /** Resolves to `null` if the user cancels. */
-export async function pickFiles(isFolder: boolean, isTemplate: IsTemplate): Promise<Arrival | null> {
+export async function pickFiles(isFolder: boolean): Promise<Arrival | null> {
   const files = await dialog(isFolder);
-  return files && (await reading()).arrive(files, isTemplate);
+  return files && (await reading()).arrive(files);
 }
 
-export async function takeDrop(data: DataTransfer, isTemplate: IsTemplate): Promise<Arrival> {
+export async function takeDrop(data: DataTransfer): Promise<Arrival> {
   const dropped = Array.from(data.items).flatMap((item) => {
     const entry = item.webkitGetAsEntry();
     return (entry?.isDirectory ? entry : item.getAsFile()) ?? [];
   });
-  return (await reading()).arrive(dropped, isTemplate);
+  return (await reading()).arrive(dropped);
 }
 
 /** Resolves to the JSON of the wanted files in a folder, as an `Opened`, or to `null`. */

@@ -4,7 +4,7 @@ import { folderOf, isWithin, join } from "./paths.ts";
 import type { Entry } from "./tree.ts";
 
 /** As many as Linux follows in one path. */
-const MOST_HOPS = 40;
+const MAX_HOPS = 40;
 
 /**
  * Each entry under every path that leads to it. `links` has each link's target as written. A link that leads
@@ -23,7 +23,7 @@ export function* followLinks(
     const [file, inside] = real === null ? [] : [files.get(real), children.get(real)];
     const isLoop = real !== null && entered.some((folder) => isWithin(folder, real));
     if (file && real !== null) yield [alias, { ...file, target: real }];
-    else if (real === null || !inside || isLoop || entered.length > MOST_HOPS)
+    else if (real === null || !inside || isLoop || entered.length > MAX_HOPS)
       yield [alias, { size: 0, blob: async () => new Blob(), brokenLink: links.get(path) ?? path }];
     else for (const name of inside) yield* expand(`${alias}/${name}`, join(real, name), [...entered, real]);
   }
@@ -37,7 +37,7 @@ function resolve(path: string, links: Map<string, string>): string | null {
   for (let part = pending.pop(); part !== undefined; part = pending.pop()) {
     const next = join(real, part);
     const target = links.get(next);
-    if (next === ".." || target?.startsWith("/") || (target && ++hops > MOST_HOPS)) return null;
+    if (next === ".." || target?.startsWith("/") || (target && ++hops > MAX_HOPS)) return null;
     if (target) pending.push(...target.split(/[/\\]/).reverse());
     else real = next;
   }

@@ -2,7 +2,7 @@
 
 /** The largest canvas that every browser makes is 16,384 pixels a side, and 4,096 squared on iOS. */
 const LONGEST_SIDE = 16_384;
-const MOST_PIXELS = 4096 * 4096;
+const MAX_PIXELS = 4096 * 4096;
 const SHARP_SCALE = 2;
 /** Below this the text cannot be read. */
 const LEAST_SCALE = 0.7;
@@ -14,7 +14,7 @@ export async function paintPng(svg: string): Promise<Uint8Array> {
   const scale = Math.min(
     SHARP_SCALE,
     LONGEST_SIDE / Math.max(width, height),
-    Math.sqrt(MOST_PIXELS / (width * height)),
+    Math.sqrt(MAX_PIXELS / (width * height)),
   );
   if (scale < LEAST_SCALE) throw `At ${width} by ${height} pixels, this is too large for a PNG.`;
 

@@ -2,8 +2,8 @@
 
 import { join, nameOf } from "./paths.ts";
 
-const MOST_FILES = 100_000;
-const MOST_BYTES = 64 << 20;
+const MAX_FILES = 100_000;
+const MAX_BYTES = 64 << 20;
 const KNOWN_BINARY = /\.(zip|jar|gz|tgz|exe|png|jpe?g|pdf)$|(^|\/)terraform-provider-[^/]*$/i;
 /** The one file of a repository's own that is read, and the folders on the way to it. */
 const GIT_EXCLUDES = /(^|\/)\.git(\/info(\/exclude)?)?$/;
@@ -32,7 +32,7 @@ export function isSkipped(path: string): boolean {
 }
 
 export function checkCount(files: number): void {
-  if (files > MOST_FILES) {
+  if (files > MAX_FILES) {
     throw new Error("That is more than 100,000 files. Open only the folder with the configuration.");
   }
 }
@@ -97,7 +97,7 @@ export class Tree {
     const entry = this.entries.get(path);
     if (!entry || entry.brokenLink !== undefined || KNOWN_BINARY.test(path)) return null;
     this.spent += entry.size;
-    if (this.spent > MOST_BYTES) {
+    if (this.spent > MAX_BYTES) {
       throw new Error(
         `With \`${path}\`, the files come to more than 64 MiB. Open fewer, or use the command line.`,
       );

@@ -14,7 +14,7 @@ import { join } from "./paths.ts";
 import { checkCount, type Entry, isSkipped, type TextFile } from "./tree.ts";
 
 /** No system takes a longer path as the target of a link. */
-const MOST_LINK_BYTES = 4096;
+const MAX_LINK_BYTES = 4096;
 
 configure({ useWebWorkers: false });
 
@@ -30,7 +30,7 @@ export async function listZip(zip: Blob, name: string): Promise<Map<string, Entr
     if (entry.directory || isSkipped(path)) continue;
     if (entry.encrypted) throw refuse("has a password");
     if (entry.symlink) {
-      if (entry.uncompressedSize > MOST_LINK_BYTES) damaged();
+      if (entry.uncompressedSize > MAX_LINK_BYTES) damaged();
       links.set(path, await entry.getData(new TextWriter()).catch(damaged));
     } else {
       // The library stops at the size that an entry declares, so that size can be budgeted.

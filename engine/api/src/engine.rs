@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::options::Options;
 use crate::packs::Packs;
 use crate::planned::Planned;
-use crate::unread;
+use crate::{roots, unread};
 
 /// Answers the page's requests.
 ///
@@ -105,6 +105,7 @@ impl Engine {
             }
             Query::Details { node } => Reply::Details(presenter.details(&explainer, node).map(Box::new)),
             Query::Share(lesson) => Reply::Shared(Box::new(planned.share(workspace, lesson))),
+            Query::Folder { listing, root } => roots::answer(listing, root.as_ref()),
             Query::Grade(attempt) => Reply::Grade(presenter.grade(attempt)),
             Query::Lookup(lookup) => Reply::Lookup(Box::new(presenter.look_up(lookup))),
             Query::Explain(query) => Reply::Explain(Box::new(presenter.explain(&explainer, query))),

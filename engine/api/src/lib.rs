@@ -14,6 +14,7 @@ mod packing;
 mod packs;
 mod planned;
 mod problems;
+mod roots;
 mod share;
 mod unread;
 mod why;

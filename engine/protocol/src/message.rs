@@ -1,3 +1,4 @@
+use planscope_workspace::{Listing, Root, RootFiles};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,11 @@ pub enum Query {
     Share(crate::LessonNeeds),
     Lookup(crate::Lookup),
     Grade(crate::Attempt),
+    /// The roots in a folder or, with `root`, the files of that one. The request's workspace is not used.
+    Folder {
+        listing: Listing,
+        root: Option<Root>,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -45,6 +51,10 @@ pub enum Reply {
     Shared(Box<Shared>),
     Lookup(Box<crate::LookupResult>),
     Grade(crate::Grade),
+    Roots(Vec<Root>),
+    RootFiles(RootFiles),
+    /// The engine needs the files at these paths. Its host adds their texts to the listing and asks again.
+    NeedFiles(Vec<String>),
     /// The engine needs these provider packs, by name. Its host supplies them and asks again.
     /// The worker passes this on as a sign of progress: the final reply follows under the same id.
     NeedPacks(Vec<String>),

@@ -4,35 +4,27 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use planscope_look::counted;
 use planscope_page_model::open::{Opened, Rivals, Role};
 use planscope_page_model::stored_run::json_with_lesson_run;
 use planscope_protocol::link::is_workspace_file;
-use planscope_workspace::{Side, looks_like_template};
+use planscope_workspace::{Root, RootKind, Side};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
+use super::arrival::Arrival;
 use super::placing::Placement;
+use super::roots::RootFinder;
 use super::{DocumentOrigin, Page};
 
 #[wasm_bindgen(raw_module = "./editor.js")]
 extern "C" {
     #[wasm_bindgen(js_name = pickFiles)]
-    fn pick_files(is_folder: bool, is_template: JsValue) -> js_sys::Promise;
+    fn pick_files(is_folder: bool) -> js_sys::Promise;
     #[wasm_bindgen(js_name = takeDrop)]
-    fn take_drop(data: &web_sys::DataTransfer, is_template: JsValue) -> js_sys::Promise;
+    fn take_drop(data: &web_sys::DataTransfer) -> js_sys::Promise;
     #[wasm_bindgen(js_name = saveZip)]
     fn save_zip(name: &str, json: &str) -> js_sys::Promise;
-}
-
-#[wasm_bindgen]
-extern "C" {
-    /// From `app/files/arrival.ts`.
-    #[derive(Clone)]
-    type Arrival;
-    #[wasm_bindgen(method)]
-    fn roots(this: &Arrival) -> String;
-    #[wasm_bindgen(method)]
-    fn take(this: &Arrival, index: usize) -> js_sys::Promise;
 }
 
 /// A question about what came in, which must be answered before it is opened.
@@ -54,40 +46,64 @@ impl FileChoice {
 }
 
 pub(crate) fn pick(page: Page, side: Side, is_folder: bool) {
-    receive(page, side, pick_files(is_folder, template_test()));
+    receive(page, side, pick_files(is_folder));
 }
 
 pub(crate) fn dropped(page: Page, side: Side, data: &web_sys::DataTransfer) {
-    receive(page, side, take_drop(data, template_test()));
+    receive(page, side, take_drop(data));
 }
 
 pub(crate) fn download(page: Page) {
     let json =
         untrack(|| json_with_lesson_run(&page.document.link(), &page.document.progress.lesson_run.read()));
-    then(page, save_zip("planscope.zip", &json), drop);
-}
-
-fn template_test() -> JsValue {
-    Closure::<dyn Fn(String) -> bool>::new(|text: String| looks_like_template(&text)).into_js_value()
+    let saving = JsFuture::from(save_zip("planscope.zip", &json));
+    spawn(page, async { saving.await.map(drop) });
 }
 
 fn receive(page: Page, side: Side, arriving: js_sys::Promise) {
-    then(page, arriving, move |arrival| {
-        let arrival: Arrival = arrival.unchecked_into();
-        let options: Vec<_> = serde_json::from_str(&arrival.roots()).unwrap_or_default();
-        let take = move |index| {
-            then(page, arrival.take(index), move |json| {
-                let json = json.as_string().unwrap_or_default();
-                ask_or_place(page, serde_json::from_str(&json).unwrap_or_default(), side);
-            });
-        };
-        if options.len() == 1 {
-            return take(0);
+    spawn(page, async move {
+        let arrival: Arrival = JsFuture::from(arriving).await?.unchecked_into();
+        // The user cancelled the dialog.
+        if arrival.is_null() {
+            return Ok(());
         }
-        let (title, about) =
-            ("Which one do you want to open?", "Each comes with the modules and files that it needs.");
-        page.file_choice.set(Some(FileChoice { title, about, options, page, go_on: Rc::new(take) }));
+        let files = arrival.files();
+        if !files.is_empty() {
+            let finder = RootFinder::start(arrival.clone(), files).await?;
+            let roots = finder.roots().await?;
+            if !roots.is_empty() {
+                choose_root(page, side, Rc::new(finder), roots);
+                return Ok(());
+            }
+        }
+        arrival.open_all().await.map(|opened| ask_or_place(page, opened, side))
     });
+}
+
+/// Opens the only root, or asks which.
+fn choose_root(page: Page, side: Side, finder: Rc<RootFinder>, roots: Vec<Root>) {
+    let describe = |root: &Root| {
+        let name = if root.path.is_empty() { finder.arrival.name() } else { root.path.clone() };
+        match root.kind {
+            RootKind::Module { file_count } => (name, counted(file_count, "file")),
+            RootKind::Template => (name, "CloudFormation template".to_owned()),
+        }
+    };
+    let options: Vec<_> = roots.iter().map(describe).collect();
+    let names = options.clone();
+    let open = move |index: usize| {
+        let (finder, root, name) = (finder.clone(), roots[index].clone(), names[index].0.clone());
+        spawn(page, async move {
+            let files = finder.files_of(&root).await?;
+            finder.arrival.open_root(&name, &files).await.map(|opened| ask_or_place(page, opened, side))
+        });
+    };
+    if options.len() == 1 {
+        return open(0);
+    }
+    let (title, about) =
+        ("Which one do you want to open?", "Each comes with the modules and files that it needs.");
+    page.file_choice.set(Some(FileChoice { title, about, options, page, go_on: Rc::new(open) }));
 }
 
 fn ask_or_place(page: Page, opened: Opened, side: Side) {
@@ -119,13 +135,11 @@ fn question(rivals: &Rivals) -> (&'static str, &'static str) {
     }
 }
 
-/// A promise of `null` was cancelled. One that fails does so with prose.
-fn then(page: Page, promise: js_sys::Promise, go_on: impl FnOnce(JsValue) + 'static) {
+/// Runs `task`, and shows the message of the error with which it fails.
+fn spawn(page: Page, task: impl Future<Output = Result<(), JsValue>> + 'static) {
     spawn_local(async move {
-        match JsFuture::from(promise).await {
-            Ok(value) if value.is_null() => {}
-            Ok(value) => go_on(value),
-            Err(error) => page.notices.warn(error.unchecked_into::<js_sys::Error>().message()),
+        if let Err(error) = task.await {
+            page.notices.warn(error.unchecked_into::<js_sys::Error>().message());
         }
     });
 }

@@ -1,5 +1,6 @@
 //! The page's state. Components reach it through [`page`].
 
+mod arrival;
 mod document;
 pub(crate) mod drafts;
 pub(crate) mod examples;
@@ -15,6 +16,7 @@ mod panes;
 mod placing;
 mod planner;
 mod progress;
+mod roots;
 mod worker;
 
 use leptos::prelude::*;

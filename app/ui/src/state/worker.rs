@@ -19,18 +19,18 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub(super) fn start(on_event: impl Fn(WorkerEvent) + Copy + 'static) -> Option<Self> {
+    pub(super) fn start(on_event: impl Fn(WorkerEvent) + Clone + 'static) -> Option<Self> {
         let worker = web_sys::Worker::new(LOADER).ok()?;
-        let alive = Rc::new(());
+        let (alive, on_failure) = (Rc::new(()), on_event.clone());
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
             match event.data().dyn_into::<Uint8Array>() {
-                Ok(bytes) => read(Incoming::new(bytes.to_vec()), Rc::downgrade(&alive), on_event),
+                Ok(bytes) => read(Incoming::new(bytes.to_vec()), Rc::downgrade(&alive), on_event.clone()),
                 Err(_) => on_event(WorkerEvent::Ready),
             }
         });
         let on_error = Closure::<dyn Fn(Event)>::new(move |event: Event| {
             event.prevent_default();
-            on_event(WorkerEvent::Died);
+            on_failure(WorkerEvent::Died);
         });
         worker.set_onmessage(Some(on_message.as_ref().unchecked_ref()));
         worker.set_onerror(Some(on_error.as_ref().unchecked_ref()));

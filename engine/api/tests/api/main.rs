@@ -14,6 +14,7 @@ mod page;
 mod passes;
 mod playing;
 mod rerunning;
+mod roots;
 mod secrets;
 mod session;
 mod stack_stories;

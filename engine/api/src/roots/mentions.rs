@@ -1,0 +1,74 @@
+//! The data files that a root's modules may read. In doubt a file counts, since a missing one changes the plan.
+
+use std::collections::BTreeSet;
+
+use planscope_workspace::is_within;
+
+use super::outline::{Follows, Literal, Outline};
+use super::tree::{below, folder_of};
+
+#[derive(Default)]
+pub(super) struct Mentions {
+    /// Whether a path is computed somewhere, so that files which no string names may be read too.
+    pub(super) computes_paths: bool,
+    paths: BTreeSet<String>,
+    /// The ends of paths whose start may be computed elsewhere.
+    endings: BTreeSet<String>,
+    /// Folders in which files are looked up at any depth, as by `"rules/${name}"`.
+    trees: BTreeSet<String>,
+    /// Folders in which files are looked up without subfolders, as by `"${path.module}/${name}"`.
+    folders: BTreeSet<String>,
+}
+
+impl Mentions {
+    /// Adds the strings of the module in the folder `module`.
+    pub(super) fn add(&mut self, outline: &Outline, module: &str, root: &str) {
+        self.computes_paths |= outline.computes_paths;
+        for literal in &outline.literals {
+            let bases = match literal.follows {
+                Follows::ModulePath => vec![module],
+                Follows::RootPath => vec![root],
+                Follows::Nothing | Follows::Other => vec![module, root],
+            };
+            self.add_literal(literal, &bases);
+        }
+    }
+
+    /// `bases` are the folders that the path may start from, the likeliest first.
+    fn add_literal(&mut self, literal: &Literal, bases: &[&str]) {
+        let end = literal.text.find(['*', '{', '$', '}', '"', '\n']).unwrap_or(literal.text.len());
+        let (path, rest) = literal.text.split_at(end);
+        if path.is_empty() || rest.starts_with(['}', '"', '\n']) {
+            return;
+        }
+        self.paths.extend(bases.iter().map(|base| below(base, path)));
+        if matches!(literal.follows, Follows::Nothing | Follows::Other) {
+            self.endings.insert(below("", path).trim_start_matches("../").to_owned());
+        }
+        // A wildcard or an interpolation follows a path that is not complete.
+        let is_complete = literal.is_last && rest.is_empty();
+        let searched = match is_complete {
+            true if literal.is_in_fileset => path,
+            true => "",
+            false => folder_of(path),
+        };
+        if !searched.is_empty() {
+            self.trees.extend(bases.iter().map(|base| below(base, searched)).filter(|it| !it.is_empty()));
+        } else if !is_complete && path.starts_with('/') {
+            self.folders.extend(bases.first().map(|base| base.to_string()));
+        }
+    }
+
+    /// Whether a string names the file, or looks files up in its folder.
+    pub(super) fn names(&self, path: &str) -> bool {
+        self.paths.contains(path)
+            || self.folders.contains(folder_of(path))
+            || self.trees.iter().any(|folder| is_within(path, folder))
+    }
+
+    /// Whether a string has the end of the file's path.
+    pub(super) fn has_end_of(&self, path: &str) -> bool {
+        let ends = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+        ends.chain([path]).any(|end| self.endings.contains(end))
+    }
+}

@@ -1,0 +1,137 @@
+//! What a module's syntax says about other files. Nothing is evaluated, so a broken module opens too.
+
+use planscope_config::parse_source;
+use planscope_syntax::hcl::{self, Body, Call, Expr, ExprKind, TemplatePart};
+use planscope_syntax::{FileId, Sources};
+use planscope_workspace::Side;
+
+use super::tree::Tree;
+
+#[derive(Default)]
+pub(super) struct Outline {
+    pub(super) literals: Vec<Literal>,
+    /// The start of each `module` block's `source`.
+    pub(super) module_sources: Vec<Literal>,
+    pub(super) has_backend: bool,
+    /// Whether it reads a file whose path is not written out, as `file(local.name)` does.
+    pub(super) computes_paths: bool,
+}
+
+/// A string, or the text between two interpolations of one.
+#[derive(Clone)]
+pub(super) struct Literal {
+    pub(super) text: String,
+    pub(super) follows: Follows,
+    /// Whether the string ends with it.
+    pub(super) is_last: bool,
+    pub(super) is_in_fileset: bool,
+}
+
+/// What comes before a literal in its string.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Follows {
+    Nothing,
+    /// `${path.module}`
+    ModulePath,
+    /// `${path.root}` or `${path.cwd}`
+    RootPath,
+    Other,
+}
+
+impl Outline {
+    /// Outlines configuration files or variable files as one.
+    pub(super) fn of_files(tree: &Tree<'_>, paths: &[&str]) -> Self {
+        let mut outline = Self::default();
+        for (path, text) in paths.iter().filter_map(|path| Some((*path, tree.text(path)?))) {
+            let mut sources = Sources::default();
+            let file = sources.add(Side::After, path, text);
+            let Some(body) = sources.get(file).map(|source| parse_source(source, file)) else { continue };
+            let mut settings = body.blocks_of("terraform").flat_map(|block| &block.body.blocks);
+            outline.has_backend |=
+                settings.any(|block| matches!(block.kind.text.as_str(), "backend" | "cloud"));
+            let module_sources = body.blocks_of("module").filter_map(|block| block.body.attribute("source"));
+            outline
+                .module_sources
+                .extend(module_sources.flat_map(|it| literals(&it.expr, false).into_iter().next()));
+            outline.add_body(&body);
+        }
+        outline
+    }
+
+    /// Outlines the expressions of a file for `templatefile`. `None` if they read no file.
+    pub(super) fn of_template(text: &str) -> Option<Self> {
+        let template = text.contains("file").then(|| hcl::parse_template(text, FileId::NONE).0)?;
+        template.calls().into_iter().find(|call| reads_files(call))?;
+        let mut outline = Self::default();
+        template.children().into_iter().for_each(|expr| outline.add_expr(expr, false));
+        Some(outline)
+    }
+
+    fn add_body(&mut self, body: &Body) {
+        body.attributes.iter().for_each(|attribute| self.add_expr(&attribute.expr, false));
+        body.blocks.iter().for_each(|block| self.add_body(&block.body));
+    }
+
+    fn add_expr(&mut self, expr: &Expr, mut is_in_fileset: bool) {
+        self.literals.extend(literals(expr, is_in_fileset));
+        if let ExprKind::Call(call) = &expr.kind {
+            is_in_fileset |= call.name.text == "fileset";
+            self.computes_paths |= reads_files(call) && !call.arguments.first().is_some_and(is_written_out);
+        }
+        // What did not parse may have named any file.
+        self.computes_paths |= expr.kind == ExprKind::Invalid;
+        expr.children().into_iter().for_each(|child| self.add_expr(child, is_in_fileset));
+    }
+}
+
+fn reads_files(call: &Call) -> bool {
+    call.name.text.trim_start_matches("template").starts_with("file")
+}
+
+/// Whether a path is a plain string, perhaps after `${path.module}` or the like.
+fn is_written_out(path: &Expr) -> bool {
+    match &path.kind {
+        ExprKind::String(_) => true,
+        ExprKind::Interpolation(start) => as_start(start) != Follows::Other,
+        ExprKind::Template(parts) => matches!(
+            parts.as_slice(),
+            [TemplatePart::Interpolation(start), TemplatePart::Literal(_)] if as_start(start) != Follows::Other
+        ),
+        _ => false,
+    }
+}
+
+/// The literals of `expr` itself, if it is a string.
+fn literals(expr: &Expr, is_in_fileset: bool) -> Vec<Literal> {
+    let literal =
+        |text: &str, follows, is_last| Literal { text: text.to_owned(), follows, is_last, is_in_fileset };
+    match &expr.kind {
+        ExprKind::String(text) => vec![literal(text, Follows::Nothing, true)],
+        ExprKind::Template(parts) => {
+            let follows = |index: usize| match index.checked_sub(1).map(|previous| &parts[previous]) {
+                None => Follows::Nothing,
+                Some(TemplatePart::Interpolation(previous)) => as_start(previous),
+                Some(_) => Follows::Other,
+            };
+            let of_part = |(index, part): (usize, &TemplatePart)| match part {
+                TemplatePart::Literal(text) => Some(literal(text, follows(index), index + 1 == parts.len())),
+                _ => None,
+            };
+            parts.iter().enumerate().filter_map(of_part).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// What an interpolated expression is as the start of a path.
+fn as_start(expr: &Expr) -> Follows {
+    match expr.as_traversal().filter(|traversal| traversal.root.text == "path") {
+        Some(path)
+            if path.steps.first().and_then(|step| step.attribute()).is_some_and(|it| it == "module") =>
+        {
+            Follows::ModulePath
+        }
+        Some(_) => Follows::RootPath,
+        None => Follows::Other,
+    }
+}
