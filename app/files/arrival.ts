@@ -15,8 +15,8 @@ const MAX_LOOSE_FILES = 50;
 /** A larger file is not expanded just to see whether it is a binary plan. */
 const MAX_PLAN_BYTES = 32 << 20;
 
-/** The fields that every `Opened` has. See `app/model/src/open.rs`. */
-interface Opened {
+/** The fields that every `OpenedFiles` has. See `app/model/src/open.rs`. */
+interface OpenedFiles {
   /** The root module or template, if the files are all of one. Otherwise each stands by itself. */
   root: string | null;
   files: TextFile[];
@@ -56,7 +56,7 @@ export class Arrival {
     return Promise.all(paths.map((path) => this.tree.text(path)));
   }
 
-  /** `json` is the `RootFiles` of the root called `root`. Resolves to the JSON of an `Opened`. */
+  /** `json` is the `RootFiles` of the root called `root`. Resolves to the JSON of an `OpenedFiles`. */
   async takeRoot(root: string, json: string): Promise<string> {
     const { files, possible_plans, workspace_name }: RootFiles = JSON.parse(json);
     const names = new Map(files);
@@ -68,7 +68,7 @@ export class Arrival {
     return JSON.stringify({ ...opened, unread, workspace_name, hides_links: this.source === "folder" });
   }
 
-  /** Takes each file by itself, for when there is no root. Resolves to the JSON of an `Opened`. */
+  /** Takes each file by itself, for when there is no root. Resolves to the JSON of an `OpenedFiles`. */
   async takeAll(): Promise<string> {
     const { tree, source } = this;
     if (typeof source !== "string") return JSON.stringify({ files: [source] });
@@ -106,7 +106,7 @@ async function read(
   paths: string[],
   root: string | null,
   rename: (path: string) => string,
-): Promise<Opened> {
+): Promise<OpenedFiles> {
   const files = await tree.files(paths);
   const problems = [];
   const [binary, broken]: [string[], string[]] = [[], []];
@@ -156,7 +156,7 @@ export async function readFolder(picked: File[], isWanted: (path: string) => boo
   const tree = new Tree();
   for (const file of picked) tree.add(file.webkitRelativePath.replace(/^[^/]*/, ""), onDisk(file));
   const files = await tree.files(tree.paths.filter((path) => isWanted(path)));
-  const opened: Opened = { root: null, files, private: await privateAmong(tree, files), problems: [] };
+  const opened: OpenedFiles = { root: null, files, private: await privateAmong(tree, files), problems: [] };
   return JSON.stringify(opened);
 }
 

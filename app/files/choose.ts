@@ -25,7 +25,7 @@ export async function takeDrop(data: DataTransfer): Promise<Arrival> {
   return (await reading()).arrive(dropped);
 }
 
-/** Resolves to the JSON of the wanted files in a folder, as an `Opened`, or to `null`. */
+/** Resolves to the JSON of the wanted files in a folder, as an `OpenedFiles`, or to `null`. */
 export async function pickFolder(isWanted: (path: string) => boolean): Promise<string | null> {
   const files = await dialog(true);
   return files && (await reading()).readFolder(files, isWanted);

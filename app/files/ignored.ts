@@ -9,7 +9,7 @@ const INSTALLED_MODULE = /(^|\/)\.terraform\/modules\//;
 const IGNORES_CASE = /Macintosh|Windows/.test(navigator.userAgent);
 
 export class Ignored {
-  /** By depth and folder. */
+  /** The matchers made so far, by depth and folder. */
   private readonly matchers = new Map<string, Promise<Ignore | null>>();
   private readonly folders = new Map<string, Promise<boolean>>();
 
@@ -38,12 +38,12 @@ export class Ignored {
   }
 
   private async coversFolder(folder: string): Promise<boolean> {
-    return folder !== "" && remembered(this.folders, folder, () => this.covers(folder, "/"));
+    return folder !== "" && cached(this.folders, folder, () => this.covers(folder, "/"));
   }
 
   /** The rules of `folder`, for what lies `depth` levels below it. */
   private matcher(folder: string, depth: number): Promise<Ignore | null> {
-    return remembered(this.matchers, `${depth}/${folder}`, async () => {
+    return cached(this.matchers, `${depth}/${folder}`, async () => {
       // The last rule that matches wins.
       const files = await this.tree.files([join(folder, ".git/info/exclude"), join(folder, ".gitignore")]);
       if (files.length === 0) return null;
@@ -56,7 +56,7 @@ export class Ignored {
   }
 }
 
-function remembered<T>(known: Map<string, T>, key: string, compute: () => T): T {
+function cached<T>(known: Map<string, T>, key: string, compute: () => T): T {
   const value = known.get(key) ?? compute();
   known.set(key, value);
   return value;

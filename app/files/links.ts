@@ -17,7 +17,7 @@ export function* followLinks(
   yield* files;
   const children = childrenByFolder(links.size > 0 ? [...files.keys(), ...links.keys()] : []);
 
-  /** What `path` holds, as if it lay at `alias`. `entered` has the folders on the way there. */
+  /** Lists what `path` holds under the name `alias`. `entered` has the folders on the way, to find loops. */
   function* expand(alias: string, path: string, entered: string[]): Generator<[string, Entry]> {
     const real = resolve(path, links);
     const [file, inside] = real === null ? [] : [files.get(real), children.get(real)];

@@ -1,11 +1,11 @@
 /** Paints an exported SVG into a PNG. */
 
 /** The largest canvas that every browser makes is 16,384 pixels a side, and 4,096 squared on iOS. */
-const LONGEST_SIDE = 16_384;
+const MAX_SIDE = 16_384;
 const MAX_PIXELS = 4096 * 4096;
 const SHARP_SCALE = 2;
 /** Below this the text cannot be read. */
-const LEAST_SCALE = 0.7;
+const MIN_SCALE = 0.7;
 
 /** Rejects with a sentence for the user if the picture is too large. */
 export async function paintPng(svg: string): Promise<Uint8Array> {
@@ -13,10 +13,10 @@ export async function paintPng(svg: string): Promise<Uint8Array> {
   const [width, height] = [Number(size?.[1]), Number(size?.[2])];
   const scale = Math.min(
     SHARP_SCALE,
-    LONGEST_SIDE / Math.max(width, height),
+    MAX_SIDE / Math.max(width, height),
     Math.sqrt(MAX_PIXELS / (width * height)),
   );
-  if (scale < LEAST_SCALE) throw `At ${width} by ${height} pixels, this is too large for a PNG.`;
+  if (scale < MIN_SCALE) throw `At ${width} by ${height} pixels, this is too large for a PNG.`;
 
   const faces = await pageFonts();
   const image = new Image();

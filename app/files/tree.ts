@@ -5,7 +5,7 @@ import { join, nameOf } from "./paths.ts";
 const MAX_FILES = 100_000;
 const MAX_BYTES = 64 << 20;
 const KNOWN_BINARY = /\.(zip|jar|gz|tgz|exe|png|jpe?g|pdf)$|(^|\/)terraform-provider-[^/]*$/i;
-/** The one file of a repository's own that is read, and the folders on the way to it. */
+/** `.git/info/exclude` is the only file in `.git` that is read. This also matches the folders above it. */
 const GIT_EXCLUDES = /(^|\/)\.git(\/info(\/exclude)?)?$/;
 
 export interface Entry {
@@ -22,7 +22,7 @@ export interface TextFile {
   text: string;
 }
 
-/** Whether nothing in this folder, or nothing of this file, can bear on a plan or on what is shared. */
+/** Whether a file or folder can be passed over, as it has no effect on a plan or on what is shared. */
 export function isSkipped(path: string): boolean {
   const clutter = /(^|\/)(\.git|\.terragrunt-cache|\.venv|node_modules|__MACOSX|terraform\.d)(\/|$)/;
   // Besides these two, `.terraform` has providers, and the backend's settings with its credentials.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use planscope_workspace::kind::VARIABLE_ENDINGS;
+use planscope_workspace::kind::{MODULE_MANIFEST, VARIABLE_ENDINGS};
 use planscope_workspace::{File, FileKind, Side, Workspace, without_byte_order_mark};
 
 use crate::private::follow_rename;
@@ -39,7 +39,7 @@ pub fn splice(text: &mut String, units: std::ops::Range<usize>, insert: &str) {
     text.replace_range(start..end, insert);
 }
 
-/// Makes a workspace from elsewhere fit for editing: editor text, distinct paths, a file on each side.
+/// Readies a workspace from a link or a file for editing. It gets LF line ends, distinct paths and a file on each side.
 pub fn prepare(workspace: &mut Workspace) {
     for side in [Side::Before, Side::After] {
         let files = workspace.files_mut(side);
@@ -69,7 +69,7 @@ pub fn keep_a_file_on_each_side(workspace: &mut Workspace) {
     }
 }
 
-/// Appends blocks to the root module's file for them, and returns its path.
+/// Appends `moved` blocks to the root module's `moved.tf`, and returns that path.
 pub fn add_moved_blocks(files: &mut Vec<File>, blocks: &str) -> &'static str {
     const PATH: &str = "moved.tf";
     match files.iter_mut().find(|file| file.path == PATH) {
@@ -79,12 +79,12 @@ pub fn add_moved_blocks(files: &mut Vec<File>, blocks: &str) -> &'static str {
     PATH
 }
 
-/// `wanted`, or the like of `main-2.tf` if that is taken.
+/// `wanted` or, if that is taken, a numbered path such as `main-2.tf`.
 pub fn unused_path(files: &[File], wanted: &str) -> String {
     let name_start = wanted.rfind('/').map_or(0, |slash| slash + 1);
     let dot = wanted[name_start..].find('.').map_or(wanted.len(), |dot| name_start + dot);
     let (stem, extension) = wanted.split_at(dot);
-    // Of the variable files with another name, only `*.auto.tfvars` are read.
+    // A numbered `terraform.tfvars` would not be read unless it ends in `.auto.tfvars`.
     let auto = if extension.starts_with(".tfvars") { ".auto" } else { "" };
     let numbered = (2..).map(|number: usize| format!("{stem}-{number}{auto}{extension}"));
     (std::iter::once(wanted.to_owned()).chain(numbered))
@@ -124,11 +124,16 @@ pub fn is_configuration(file: &File) -> bool {
     file.kind() == FileKind::Configuration
 }
 
+/// Whether the file helps to order a real tool's plan, for which only references and module calls count.
+pub(crate) fn is_plan_source(file: &File) -> bool {
+    is_configuration(file) || file.path == MODULE_MANIFEST
+}
+
 pub(crate) fn is_variable_file(file: &File) -> bool {
     file.kind() == FileKind::Variables
 }
 
-/// The name that a variable file needs in order to be read, if it has another.
+/// The name under which a variable file would be loaded with no flag. `None` if it has such a name already.
 pub(crate) fn automatic_name(file: &File) -> Option<String> {
     let (stem, ending) = VARIABLE_ENDINGS.iter().find_map(|it| Some((file.path.strip_suffix(it)?, it)))?;
     let name = stem.rsplit('/').next()?;

@@ -1,26 +1,21 @@
 //! Edits to a workspace that holds a real tool's plan.
 
-use planscope_workspace::{File, Side, Workspace, kind};
+use planscope_workspace::{File, Side, Workspace};
 
-use crate::files::{editor_text, is_configuration};
-use crate::open::Opened;
+use crate::files::{editor_text, is_plan_source};
+use crate::open::OpenedFiles;
 use crate::private::mark;
 
-/// Below this, one line is easy enough to read.
-const LONG_LINE: usize = 400;
+/// JSON on one line of fewer bytes is easy enough to read.
+const MIN_LONG_LINE_BYTES: usize = 400;
 /// Indenting makes a plan about three times as large.
-const LARGEST_INDENTED: usize = 8 << 20;
-const DEEPEST_INDENT: usize = 32;
+const MAX_INDENTED_BYTES: usize = 8 << 20;
+const MAX_INDENT: usize = 32;
 
-/// Whether a saved plan has a use for this file. Its source is only searched for references.
-pub(crate) fn is_source(file: &File) -> bool {
-    is_configuration(file) || file.path == kind::MODULE_MANIFEST
-}
-
-/// Puts the configuration among `picked` beside the plan, and counts its files. Each replaces the one that has
+/// Puts the configuration among `picked` beside the plan, and returns how many files that is. Each replaces the one that has
 /// its path. The rest stays out, since an older plan among it could be shown instead.
-pub fn add_source(workspace: &mut Workspace, picked: &Opened) -> usize {
-    let source: Vec<&File> = picked.files.iter().filter(|file| is_source(file)).collect();
+pub fn add_source(workspace: &mut Workspace, picked: &OpenedFiles) -> usize {
+    let source: Vec<&File> = picked.files.iter().filter(|file| is_plan_source(file)).collect();
     for file in &source {
         mark(workspace, Side::After, &file.path, picked.private.contains(&file.path));
     }
@@ -32,7 +27,9 @@ pub fn add_source(workspace: &mut Workspace, picked: &Opened) -> usize {
 
 pub fn is_one_long_line(text: &str) -> bool {
     let text = text.trim();
-    (LONG_LINE..LARGEST_INDENTED).contains(&text.len()) && text.starts_with('{') && !text.contains('\n')
+    (MIN_LONG_LINE_BYTES..MAX_INDENTED_BYTES).contains(&text.len())
+        && text.starts_with('{')
+        && !text.contains('\n')
 }
 
 /// JSON with a line for each member and element. Unlike a parser's round trip, this keeps the order of keys and
@@ -42,7 +39,7 @@ pub fn indented(json: &str) -> String {
     let (mut depth, mut in_string, mut is_escaped) = (0_usize, false, false);
     let new_line = |text: &mut String, depth: usize| {
         text.push('\n');
-        text.extend(std::iter::repeat_n("  ", depth.min(DEEPEST_INDENT)));
+        text.extend(std::iter::repeat_n("  ", depth.min(MAX_INDENT)));
     };
     let mut characters = json.trim().chars().peekable();
     while let Some(character) = characters.next() {

@@ -1,4 +1,4 @@
-//! Says what an edit of the whole workspace overwrote or removed, so that no control does either unsaid.
+//! Tells the user what an edit of the whole workspace overwrote or removed, so that nothing is lost silently.
 
 use std::collections::{BTreeMap, BTreeSet};
 

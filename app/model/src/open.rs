@@ -1,24 +1,24 @@
 //! Places files that were dropped or picked.
 
-mod rivals;
+mod conflicts;
 mod root;
 
 use std::collections::BTreeSet;
 
 use planscope_workspace::detect::{self, OutputKind};
-use planscope_workspace::{File, Side, Workspace};
+use planscope_workspace::{File, Side, TextKind, Workspace};
 use serde::Deserialize;
 
 use crate::files::{automatic_name, editor_text, is_configuration, is_variable_file, unused_path};
 use crate::paste::repeat::is_new_version;
-use crate::paste::{Paste, Placed, Target, output};
+use crate::paste::{Paste, PasteTarget, Placed, output};
 use crate::private::{keeping_marks, mark};
-pub use rivals::{Rivals, Role};
+pub use conflicts::{FileConflict, FileRole};
 
 /// What `app/files/arrival.ts` makes of files, a folder or a zip.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
-pub struct Opened {
+pub struct OpenedFiles {
     /// The root module or template, if the files are all of one. Otherwise each stands by itself.
     pub root: Option<String>,
     pub files: Vec<File>,
@@ -33,16 +33,16 @@ pub struct Opened {
     pub problems: Vec<String>,
 }
 
-impl Opened {
-    /// Whether it only gives values to whatever configuration is open.
+impl OpenedFiles {
+    /// Whether all the files are variable files, which serve whatever configuration is open.
     pub fn is_only_values(&self) -> bool {
         self.files.iter().all(is_variable_file)
     }
 
-    /// As [`Paste::stands_alone`].
+    /// Whether the files should start a draft of their own. See [`Paste::stands_alone`].
     pub fn stands_alone(&self, workspace: &Workspace, side: Side) -> bool {
         self.output(side)
-            .is_some_and(|(kind, file)| output::stands_alone(workspace, kind, &file.text, Target::Page))
+            .is_some_and(|(kind, file)| output::stands_alone(workspace, kind, &file.text, PasteTarget::Page))
     }
 
     /// A whole configuration takes the place of a side's files, and single files join them.
@@ -60,8 +60,8 @@ impl Opened {
         Placed { message: placed.message + caveat, ..placed }
     }
 
-    /// The output of a real tool that is to be shown. In a root's folder, or beside the configuration that is
-    /// opened as Before, one is only lying around.
+    /// The real tool's output among the files that is to be shown. One in a root's folder, or beside a configuration
+    /// that is opened as Before, is a leftover and does not count.
     fn output(&self, side: Side) -> Option<(OutputKind, &File)> {
         if self.root.is_some() || (side == Side::Before && self.has_configuration()) {
             return None;
@@ -79,9 +79,9 @@ impl Opened {
         let (mut remarks, mut named, mut shown) = (Vec::new(), Vec::<File>::new(), None);
         let mut private = Vec::new();
         if let Some((kind, file)) = self.output(side) {
-            // Only After can show it.
+            // Only the After side can show a real tool's output.
             side = Side::After;
-            output::keep_only_source(workspace, kind, &file.text, Target::Page);
+            output::keep_only_source(workspace, kind, &file.text, PasteTarget::Page);
             if self.has_configuration() {
                 remarks
                     .push(format!("`{}` is shown. Close it to plan the configuration instead.", file.path));
@@ -90,7 +90,7 @@ impl Opened {
         for (mut file, role) in self.files.into_iter().zip(roles) {
             let is_private = self.private.contains(&file.path);
             if let Some(paste) = by_content(&file, role, is_alone) {
-                let placed = paste.place(workspace, side, Target::Page);
+                let placed = paste.place(workspace, side, PasteTarget::Page);
                 mark(workspace, placed.side, &placed.path, is_private);
                 remarks.push(placed.message.clone());
                 shown = Some(placed);
@@ -124,17 +124,19 @@ impl Opened {
 }
 
 /// The file as a paste, if its content decides where it goes and its name does not.
-fn by_content(file: &File, role: Option<Role>, is_alone: bool) -> Option<Paste> {
-    let text = || file.text.clone();
+fn by_content(file: &File, role: Option<FileRole>, is_alone: bool) -> Option<Paste> {
+    let of_kind = |kind| Some(Paste::Text(kind, file.text.clone()));
     match role {
-        Some(Role::State) => Some(Paste::State(text())),
-        Some(Role::Template) => Some(Paste::Template(text())),
-        Some(Role::Parameters) => Some(Paste::Parameters(text())),
+        Some(FileRole::State) => of_kind(TextKind::State),
+        Some(FileRole::Template) => of_kind(TextKind::Template),
+        Some(FileRole::Parameters) => of_kind(TextKind::Parameters),
         _ if !is_alone || is_configuration(file) || is_variable_file(file) => None,
         _ => Some(Paste::read(&file.text)).filter(|paste| match paste {
             // A configuration that was saved as `main.txt`, or an attachment that lost its ending.
-            Paste::Configuration(text) => text.lines().any(|line| line.starts_with("resource \"")),
-            Paste::Variables(_) | Paste::JsonConfiguration(_) => false,
+            Paste::Text(TextKind::Configuration, text) => {
+                text.lines().any(|line| line.starts_with("resource \""))
+            }
+            Paste::Text(TextKind::Variables | TextKind::JsonConfiguration, _) => false,
             _ => true,
         }),
     }

@@ -18,22 +18,12 @@ use split::split_files;
 pub enum Paste {
     /// Text with file-name comments.
     Files(Vec<File>),
-    Configuration(String),
-    JsonConfiguration(String),
-    /// Only `name = value` lines.
-    Variables(String),
-    State(String),
-    /// A CloudFormation template.
-    Template(String),
-    /// The AWS CLI's list of parameter values.
-    Parameters(String),
-    /// What a real tool made: a plan in any form, a graph or a change set.
-    Output(OutputKind, String),
+    Text(TextKind, String),
 }
 
 /// Where a paste landed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Target<'a> {
+pub enum PasteTarget<'a> {
     /// Outside the editor.
     Page,
     /// Over all the text of this file.
@@ -57,17 +47,10 @@ impl Paste {
         let text = editor_text(text);
         match (TextKind::of(&text), split_files(&text)) {
             // A plan's text may quote lines that look like file-name comments.
-            (TextKind::Output(kind @ (OutputKind::PlanText | OutputKind::Log)), _) => {
-                Self::Output(kind, text)
+            (kind @ TextKind::Output(OutputKind::PlanText | OutputKind::Log), _) | (kind, None) => {
+                Self::Text(kind, text)
             }
             (_, Some(files)) => Self::Files(files),
-            (TextKind::Output(kind), _) => Self::Output(kind, text),
-            (TextKind::Configuration, _) => Self::Configuration(text),
-            (TextKind::JsonConfiguration, _) => Self::JsonConfiguration(text),
-            (TextKind::Variables, _) => Self::Variables(text),
-            (TextKind::State, _) => Self::State(text),
-            (TextKind::Template, _) => Self::Template(text),
-            (TextKind::Parameters, _) => Self::Parameters(text),
         }
     }
 
@@ -81,65 +64,70 @@ impl Paste {
         self
     }
 
-    /// Whether this is more than text to insert at the target.
-    pub fn needs_placing(&self, target: Target<'_>) -> bool {
-        match (self, target) {
-            (Self::Files(files), Target::Cursor) => files.len() > 1,
-            // A piece of a plan is for a comment, or is the rest of one that was cut short.
-            (Self::Output(OutputKind::PlanText, text), Target::Cursor) => {
+    /// Whether the paste needs [`Paste::place`]. Otherwise the editor inserts it as ordinary text.
+    pub fn needs_placing(&self, target: PasteTarget<'_>) -> bool {
+        let (kind, text) = match self {
+            Self::Files(files) => return target != PasteTarget::Cursor || files.len() > 1,
+            Self::Text(kind, text) => (kind, text),
+        };
+        match (kind, target) {
+            // Only the start of a plan is placed. A later piece is meant for a comment, or continues a plan that was cut.
+            (TextKind::Output(OutputKind::PlanText), PasteTarget::Cursor) => {
                 text.contains("will perform the following")
             }
-            (Self::Output(OutputKind::Log, text), Target::Cursor) => text.contains("\"version\""),
-            (Self::State(_) | Self::Files(_) | Self::Output(..), _) | (_, Target::Page) => true,
-            (_, Target::Cursor) => false,
-            (_, Target::WholeFile(path)) if output::is_its_path(path) => true,
-            (Self::Template(_) | Self::Parameters(_), _) => true,
-            (Self::Configuration(text), Target::WholeFile(path)) if path.starts_with("template.") => {
+            (TextKind::Output(OutputKind::Log), PasteTarget::Cursor) => text.contains("\"version\""),
+            (TextKind::State | TextKind::Output(_), _) | (_, PasteTarget::Page) => true,
+            (_, PasteTarget::Cursor) => false,
+            (_, PasteTarget::WholeFile(path)) if output::is_output_path(path) => true,
+            (TextKind::Template | TextKind::Parameters, _) => true,
+            (TextKind::Configuration, PasteTarget::WholeFile(path)) if path.starts_with("template.") => {
                 text.contains("resource \"")
             }
-            // A template or data file may hold anything.
-            (_, Target::WholeFile(path)) => {
+            // Any other kind of file may hold anything.
+            (_, PasteTarget::WholeFile(path)) => {
                 FileKind::of(path) == FileKind::Configuration && !kind::is_json(path)
             }
         }
     }
 
-    /// Whether it leaves files or options of `workspace` behind, and so should start a draft of its own.
-    pub fn stands_alone(&self, workspace: &Workspace, target: Target<'_>) -> bool {
-        matches!(self, Self::Output(kind, text) if output::stands_alone(workspace, *kind, text, target))
+    /// Whether placing it would drop files or options of `workspace`, so that it should start a draft of its own.
+    pub fn stands_alone(&self, workspace: &Workspace, target: PasteTarget<'_>) -> bool {
+        matches!(self, Self::Text(TextKind::Output(kind), text) if output::stands_alone(workspace, *kind, text, target))
     }
 
-    /// Puts the paste into the workspace. Unless it stands alone, it overwrites only a file that it names,
-    /// lands on or repeats, or the one of its own kind.
-    pub fn place(self, workspace: &mut Workspace, side: Side, target: Target<'_>) -> Placed {
+    /// Puts the paste into the workspace. Unless it stands alone, it overwrites only a file that it names, lands on or
+    /// repeats, or the side's one state, template or parameter file.
+    pub fn place(self, workspace: &mut Workspace, side: Side, target: PasteTarget<'_>) -> Placed {
         keeping_marks(workspace, |workspace| self.put(workspace, side, target))
     }
 
-    fn put(self, workspace: &mut Workspace, side: Side, target: Target<'_>) -> Placed {
-        let target = output::make_way(workspace, &self, target);
+    fn put(self, workspace: &mut Workspace, side: Side, target: PasteTarget<'_>) -> Placed {
+        let target = output::make_room(workspace, &self, target);
         let placed = match self {
             Self::Files(pasted) => place_files(workspace, side, target, pasted),
-            Self::State(text) => place_state(workspace, text),
-            Self::Template(text) => stack::place_template(workspace, side, target, &text),
-            Self::Parameters(text) => stack::place_parameters(workspace, side, &text),
-            Self::Configuration(text) if workspace.is_stack() => {
+            Self::Text(TextKind::State, text) => place_state(workspace, text),
+            Self::Text(TextKind::Template, text) => stack::place_template(workspace, side, target, &text),
+            Self::Text(TextKind::Parameters, text) => stack::place_parameters(workspace, side, &text),
+            Self::Text(TextKind::Configuration, text) if workspace.is_stack() => {
                 stack::place_other(workspace, side, target, text)
             }
-            Self::Configuration(text) => place_text(workspace, side, target, None, text, "a configuration"),
-            Self::JsonConfiguration(text) => {
+            Self::Text(TextKind::Configuration, text) => {
+                place_text(workspace, side, target, None, text, "a configuration")
+            }
+            Self::Text(TextKind::JsonConfiguration, text) => {
                 place_text(workspace, side, target, Some("main.tf.json"), text, "a configuration in JSON")
             }
-            Self::Variables(text) => {
+            Self::Text(TextKind::Variables, text) => {
                 place_text(workspace, side, target, Some("terraform.tfvars"), text, "variable values")
             }
-            Self::Output(kind, text) => output::place(workspace, kind, &text),
+            Self::Text(TextKind::Output(kind), text) => output::place(workspace, kind, &text),
         };
         keep_a_file_on_each_side(workspace);
         placed
     }
 }
 
-fn place_files(workspace: &mut Workspace, side: Side, target: Target<'_>, pasted: Vec<File>) -> Placed {
+fn place_files(workspace: &mut Workspace, side: Side, target: PasteTarget<'_>, pasted: Vec<File>) -> Placed {
     let names = listed(&pasted.iter().map(|file| &file.path).collect::<Vec<_>>());
     let message = match pasted.len() {
         1 => format!("Read as {names}, after its file-name comment."),
@@ -150,7 +138,7 @@ fn place_files(workspace: &mut Workspace, side: Side, target: Target<'_>, pasted
     }
     let path = pasted.iter().find(|file| !file.is_state()).map(|file| file.path.clone()).unwrap_or_default();
     workspace.files_mut(side).retain(|file| {
-        Target::WholeFile(&file.path) != target && !(file.path == FIRST_FILE && file.is_blank())
+        PasteTarget::WholeFile(&file.path) != target && !(file.path == FIRST_FILE && file.is_blank())
     });
     for file in pasted {
         let files = workspace.files_mut(if file.is_state() { Side::Before } else { side });
@@ -179,14 +167,14 @@ fn place_state(workspace: &mut Workspace, text: String) -> Placed {
 fn place_text(
     workspace: &mut Workspace,
     side: Side,
-    target: Target<'_>,
+    target: PasteTarget<'_>,
     name: Option<&str>,
     text: String,
     what: &str,
 ) -> Placed {
     let variable_files = workspace.settings.variable_files_of(side).to_vec();
     let files = workspace.files_mut(side);
-    if target == Target::Page
+    if target == PasteTarget::Page
         && let Some((path, message)) =
             repeat::place(files, &variable_files, &File::new(name.unwrap_or(FIRST_FILE), &text))
     {
@@ -194,8 +182,8 @@ fn place_text(
     }
     let landed_on = files.iter().position(|file| match target {
         // Text that needs a name of its own takes over only an empty tab.
-        Target::WholeFile(path) => file.path == path && (name.is_none() || file.is_blank()),
-        Target::Page | Target::Cursor => file.is_blank() && file.path.ends_with(".tf"),
+        PasteTarget::WholeFile(path) => file.path == path && (name.is_none() || file.is_blank()),
+        PasteTarget::Page | PasteTarget::Cursor => file.is_blank() && file.path.ends_with(".tf"),
     });
     let old_path = landed_on.map(|index| files.remove(index).path);
     let path = unused_path(files, name.or(old_path.as_deref()).unwrap_or(FIRST_FILE));

@@ -1,10 +1,10 @@
-//! Keeps the marks of [`Private`] on the files and values that they were made for.
+//! Keeps each [`Private`] mark on the file or value that it was made for, through the user's edits.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_protocol::{File, Private, Settings, Side, Workspace};
 
-/// For a file that has just been put at `path`. It does not inherit the mark of the one that it replaced.
+/// Sets or clears the mark of a file that has just been put at `path`, whatever the file that it replaced had.
 pub(crate) fn mark(workspace: &mut Workspace, side: Side, path: &str, is_private: bool) {
     let marks = workspace.settings.private.files_mut(side);
     if is_private {
@@ -14,10 +14,10 @@ pub(crate) fn mark(workspace: &mut Workspace, side: Side, path: &str, is_private
     }
 }
 
-/// Runs `place`, which puts single files in the workspace, and marks each that is a marked file come again.
+/// Runs `place`, which puts single files in the workspace, and marks each that is a new copy of a marked file.
 ///
-/// A file that is opened or pasted by itself comes without git's rules. So it is known by its name, by its text,
-/// or by taking the place of a marked one.
+/// A file that is opened or pasted by itself comes without a `.gitignore`. So a copy is recognized by its name, by
+/// its text, or by replacing a marked file.
 pub(crate) fn keeping_marks<T>(workspace: &mut Workspace, place: impl FnOnce(&mut Workspace) -> T) -> T {
     const SIDES: [Side; 2] = [Side::After, Side::Before];
     let private = &workspace.settings.private;
@@ -37,19 +37,19 @@ pub(crate) fn keeping_marks<T>(workspace: &mut Workspace, place: impl FnOnce(&mu
         let files = workspace.files(side);
         let gone: Vec<&File> =
             marked_on(side).into_iter().filter(|it| files.iter().all(|file| file.path != it.path)).collect();
-        let has_come_again = |file: &&File| {
+        let is_copy = |file: &&File| {
             let (stem, ending) = stem_and_ending(file);
             marked.iter().any(|it| it.text == file.text || stem_and_ending(it) == (stem, ending))
                 || gone.iter().any(|it| stem_and_ending(it).1 == ending)
         };
         let arrived = files.iter().filter(|file| !file.is_blank() && !old.files(side).contains(file));
-        let paths: Vec<String> = arrived.filter(has_come_again).map(|file| file.path.clone()).collect();
+        let paths: Vec<String> = arrived.filter(is_copy).map(|file| file.path.clone()).collect();
         workspace.settings.private.files_mut(side).extend(paths);
     }
     placed
 }
 
-/// `prod.tfvars` and `envs/prod.auto.tfvars` have the same.
+/// The first and last part of the name, in which `prod.tfvars` and `envs/prod.auto.tfvars` agree.
 fn stem_and_ending(file: &File) -> (&str, &str) {
     let name = file.path.rsplit('/').next().unwrap_or_default();
     (name.split('.').next().unwrap_or_default(), name.rsplit('.').next().unwrap_or_default())
@@ -62,7 +62,7 @@ pub(crate) fn follow_rename(private: &mut Private, side: Side, old: &str, new: &
     }
 }
 
-/// Drops the marks of files and values that are gone, which would otherwise pass to the next of that name.
+/// Drops what the settings say of files and values that are gone. It would otherwise pass to the next of that name.
 pub fn drop_stale_marks(workspace: &mut Workspace) {
     workspace.unlist_absent_variable_files();
     let Workspace { after, before, settings } = workspace;
@@ -84,7 +84,7 @@ pub fn set_by_hand(settings: &mut Settings, change: impl FnOnce(&mut Settings)) 
     let old = settings.clone();
     change(settings);
     let Settings { private, variables, before_variables, assumptions, before_assumptions, .. } = settings;
-    // The field of variables holds them all, and trims the lines of each whenever one is edited.
+    // All variables share one text field, and editing one re-indents the others, so white space does not count.
     let words = |text: Option<&String>| text.map(|text| text.split_whitespace().collect::<String>());
     private.variables.retain(|name| words(variables.get(name)) == words(old.variables.get(name)));
     private

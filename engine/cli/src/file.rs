@@ -10,7 +10,7 @@ use planscope_workspace::decode_text;
 use crate::failure::Failure;
 use crate::stdin;
 
-/// The most bytes in one file, of any kind. AWS takes no larger archive for a function.
+/// The most bytes in one file, of any kind. It is enough for the largest archive that AWS takes for a function.
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// The bytes of a file that a flag names.

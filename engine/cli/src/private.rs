@@ -9,12 +9,12 @@ use crate::{report, stdin};
 
 #[derive(Default)]
 pub(crate) struct PrivateFiles {
-    /// By the top of each repository that was asked. `None` if git did not answer.
+    /// What git ignores in each repository that was asked, by its top folder. `None` if git did not answer.
     ignored: BTreeMap<PathBuf, Option<Ignored>>,
 }
 
 impl PrivateFiles {
-    /// Whether git ignores it, or it comes through a pipe. `subject` is the folder or template that is planned with
+    /// Whether git ignores `file`, or it comes through a pipe. `subject` is the folder or template that is planned with
     /// it. If that lies in a repository, a file that lies in none is private too.
     pub(crate) fn contains(&mut self, file: &Path, subject: &Path) -> bool {
         if stdin::is_named_by(file) || file.exists() && !file.is_file() {

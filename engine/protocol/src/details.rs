@@ -26,6 +26,8 @@ pub struct Details {
     /// The value of a variable, local or output.
     pub value: Option<DisplayValue>,
     pub check: Option<Check>,
+    /// For a remote module: the folder in which the engine looks for its files, such as `attached/vpc`.
+    pub attached_folder: Option<String>,
     /// For a fold, or a block with several instances: the counts of what it holds.
     pub tallies: Vec<Tally>,
     pub members: Vec<NodeRef>,

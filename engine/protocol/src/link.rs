@@ -26,22 +26,22 @@ const MAX_FRAGMENT_BYTES: usize = 1_000_000;
 /// The longest URL that a chat message is likely to hold whole. Discord's limit is the lowest in common use.
 pub const CHAT_LENGTH: usize = 2_000;
 
-/// Inputs and view state, never results.
+/// What a link holds: inputs and view state, never results.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Link {
     pub workspace: Workspace,
     pub view: ViewState,
-    /// What the sender saw.
+    /// Identifies the plan that the sender saw.
     pub fingerprint: Option<Fingerprint>,
     /// A teacher's notes and questions.
     pub lesson: Option<Lesson>,
-    /// Without it, a lesson opens at its first step and in that step's view.
+    /// With `None`, a lesson opens at its first step and in that step's view.
     pub position: Option<Position>,
     /// How many likely secrets have a stand-in in the workspace.
     pub left_out: usize,
 }
 
-/// How far the player and the lesson are. Links hold it under these names.
+/// How far the player and the lesson have got. Links store these field names.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Position {
@@ -49,7 +49,7 @@ pub struct Position {
     pub round: u32,
     /// The lesson's step, from zero.
     pub step: usize,
-    /// The latest step that has been on show.
+    /// The furthest step that the user has reached.
     pub furthest: usize,
     pub solved: BTreeSet<usize>,
     /// Whether the link's files are those of `step`, and differ from the lesson's own.
@@ -106,7 +106,7 @@ impl Link {
     }
 }
 
-/// Whether `text` is meant as a workspace file, whole or not.
+/// Whether `text` is meant as a workspace file, even if it is cut short.
 pub fn is_workspace_file(text: &str) -> bool {
     let names_it = |rest: &str| {
         rest.trim_start()

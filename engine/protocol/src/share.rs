@@ -18,26 +18,27 @@ pub struct Shared {
     /// One for each value that has a stand-in, however often it occurs.
     pub secrets: Vec<Secret>,
     pub omissions: Vec<Omission>,
-    /// The addresses whose action is another in the reader's plan.
+    /// The addresses whose action differs in the reader's plan.
     pub altered: Vec<String>,
     /// Whether the reader's plan has errors, and the sender's has none.
     pub fails: bool,
-    /// What a view or a lesson needs before it goes with `workspace`. These hold the secrets themselves.
+    /// The replacements to make in a view or a lesson that is shared with `workspace`. They hold the secrets themselves,
+    /// and so must never be shared.
     pub aliases: Aliases,
 }
 
 impl Shared {
-    /// Whether all that was written is left out, so that a link would be of no use.
+    /// Whether every file and value is left out, so that a link would be of no use.
     pub fn is_empty(&self) -> bool {
         self.workspace.contents().is_empty() && !self.omissions.is_empty()
     }
 
-    /// Prose for sender and reader, if the reader will see another plan.
+    /// A sentence for sender and reader, if the reader's plan will differ.
     pub fn difference(&self) -> Option<String> {
-        const NAMED: usize = 3;
+        const MAX_NAMED: usize = 3;
         let named: Vec<String> =
-            self.altered.iter().take(NAMED).map(|address| format!("`{address}`")).collect();
-        let more = match self.altered.len().saturating_sub(NAMED) {
+            self.altered.iter().take(MAX_NAMED).map(|address| format!("`{address}`")).collect();
+        let more = match self.altered.len().saturating_sub(MAX_NAMED) {
             0 => String::new(),
             count => format!(" and {count} more"),
         };
@@ -59,14 +60,14 @@ pub struct Secret {
     pub name: String,
     /// Why it was taken for a secret, such as `declared sensitive`.
     pub reason: String,
-    /// Such as `Before terraform.tfstate:12`.
+    /// Where it is written, such as `Before terraform.tfstate:12`.
     pub location: String,
 }
 
 /// A file or a value that a link does not hold, or holds only in part.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Omission {
-    /// As [`Workspace::contents`] would name it.
+    /// Its name, in the form of [`Workspace::contents`].
     pub name: String,
     pub reason: OmissionReason,
 }

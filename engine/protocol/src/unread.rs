@@ -7,7 +7,7 @@ use crate::Side;
 pub struct UnreadFile {
     pub side: Side,
     pub path: String,
-    /// Prose.
+    /// Why it is not read, as prose.
     pub why: String,
     /// A path under which it would be read.
     pub better_path: Option<String>,

@@ -67,8 +67,9 @@ pub struct NoChanges {
 }
 
 /// Records a plan's result and the versions that produced it, so that a link can tell when it gives a different
-/// result.
+/// result. Links store these field names.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Fingerprint {
     pub engine: String,
     /// The provider version of each pack that was used, by name.

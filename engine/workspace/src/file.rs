@@ -4,6 +4,7 @@ use crate::kind::{self, FileKind};
 use crate::text::without_byte_order_mark;
 use crate::text_kind::looks_like_template;
 
+/// Links, drafts and workspace files store these field names.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct File {
     /// Relative to the root module, with forward slashes: `modules/net/main.tf`.
@@ -53,6 +54,11 @@ impl File {
     /// Whether this could hold the parameter values of a template beside it.
     pub fn is_parameter_file(&self) -> bool {
         kind::is_json_or_yaml(&self.path) && !self.is_blank() && !self.is_template()
+    }
+
+    /// The folder for the files of a remote module, from the names of the calls that lead to it, outermost first.
+    pub fn folder_for_module<'a>(calls: impl IntoIterator<Item = &'a str>) -> String {
+        format!("{}{}", Self::ATTACHED, Vec::from_iter(calls).join("."))
     }
 
     /// The folder of the remote module that this file belongs to, such as `attached/vpc`.

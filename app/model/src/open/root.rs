@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use planscope_look::counted;
 use planscope_workspace::{File, Side, Workspace, detect};
 
-use super::Opened;
+use super::OpenedFiles;
 use crate::files::{FIRST_FILE, automatic_name, listed};
 use crate::paste::Placed;
 use crate::private::mark;
 
-pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: Opened) -> Placed {
+pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: OpenedFiles) -> Placed {
     let (states, files): (Vec<File>, Vec<File>) = opened.files.into_iter().partition(File::is_state);
     // A saved plan among the files would be shown instead of the configuration.
     let (plans, files): (Vec<File>, Vec<File>) = files.into_iter().partition(is_saved_plan);
@@ -53,7 +53,8 @@ fn is_saved_plan(file: &File) -> bool {
     detect::kind_in_folder(file, true).is_some()
 }
 
-/// A name that the user set stays, unless the root has one of its own.
+/// Takes on the workspace name that the root selects, and returns a remark if the name changes. A name that the user
+/// typed stays, unless the root selects one.
 fn select_workspace(workspace: &mut Workspace, selected: Option<String>) -> Option<String> {
     let settings = &mut workspace.settings;
     let brought = std::mem::replace(&mut settings.from_root.workspace, selected.clone());

@@ -11,9 +11,9 @@ use serde_json::Value;
 
 /// A block, or an assignment.
 pub(super) struct Item {
-    /// What tells it from the others of a module: `resource.aws_vpc.main`, or the name that is assigned.
+    /// What identifies it within a module: `resource.aws_vpc.main`, or the name that is assigned.
     pub(super) key: String,
-    /// Its whole lines, in bytes.
+    /// The byte range of its whole lines.
     pub(super) range: Range<usize>,
 }
 
@@ -45,7 +45,7 @@ fn key(item: &str) -> String {
     let (head, body) = item.split_once(['{', '=']).unwrap_or((item, ""));
     let head: Vec<&str> = words(head).collect();
     let code = || body.lines().map(str::trim_start).filter(|line| !line.starts_with(['#', '/']));
-    // A module may have several blocks of these kinds under one heading.
+    // A module may have several blocks of these kinds with the same header, so their bodies tell them apart.
     let rest: Vec<&str> = match head.first().copied() {
         Some("locals" | "terraform") => code().flat_map(words).take(1).collect(),
         Some("provider") => code().filter(|line| line.starts_with("alias")).flat_map(words).collect(),
@@ -59,7 +59,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !is_name_character(c)).filter(|word| !word.is_empty())
 }
 
-/// The keys of a file's items. Of the JSON syntax, only those of the blocks that have names.
+/// The keys of a file's items. In the JSON syntax, only blocks with labels get one.
 pub(super) fn keys(file: &File) -> BTreeSet<String> {
     if !kind::is_json(&file.path) {
         return items(&file.text).into_iter().map(|item| item.key).collect();

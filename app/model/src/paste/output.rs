@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use planscope_workspace::detect::{OutputKind, detect, transcript};
 use planscope_workspace::kind::{is_markdown, is_terraform_source};
 use planscope_workspace::lines::is_name_character;
-use planscope_workspace::{File, Private, Settings, Side, Workspace};
+use planscope_workspace::{File, Private, Settings, Side, TextKind, Workspace};
 
 use super::outline::keys;
-use super::{Paste, Placed, Target};
-use crate::imported::is_source;
+use super::{Paste, PasteTarget, Placed};
+use crate::files::is_plan_source;
 use crate::private::drop_stale_marks;
 
-/// The file name for each kind, and what it is called.
+/// The file name that each kind gets, and the words for it in a notice.
 const KINDS: [(OutputKind, &str, &str); 7] = [
     (OutputKind::PlanJson, "plan.json", "a plan in JSON"),
     (OutputKind::PlanText, "plan.txt", "the text of a plan"),
@@ -23,17 +23,22 @@ const KINDS: [(OutputKind, &str, &str); 7] = [
     (OutputKind::ChangeSet, "change-set.json", "a CloudFormation change set"),
 ];
 
-pub(super) fn is_its_path(path: &str) -> bool {
+pub(super) fn is_output_path(path: &str) -> bool {
     KINDS.iter().any(|&(_, name, _)| name == path)
 }
 
 fn is_output(file: &File) -> bool {
     let is_candidate = !file.path.contains('/') && !is_terraform_source(&file.path) && !file.is_state();
-    is_its_path(&file.path) || (is_candidate && !is_markdown(&file.path) && detect(&file.text).is_some())
+    is_output_path(&file.path) || (is_candidate && !is_markdown(&file.path) && detect(&file.text).is_some())
 }
 
-/// Whether `workspace` has more than an earlier output and the source of this one.
-pub(crate) fn stands_alone(workspace: &Workspace, kind: OutputKind, text: &str, target: Target<'_>) -> bool {
+/// Whether `workspace` has anything that [`keep_only_source`] would drop, other than an earlier output.
+pub(crate) fn stands_alone(
+    workspace: &Workspace,
+    kind: OutputKind,
+    text: &str,
+    target: PasteTarget<'_>,
+) -> bool {
     let others = workspace.after.iter().filter(|file| !file.is_blank() && !is_output(file));
     workspace.settings != marks_of_after(workspace)
         || !workspace.before.iter().all(File::is_blank)
@@ -41,7 +46,12 @@ pub(crate) fn stands_alone(workspace: &Workspace, kind: OutputKind, text: &str, 
 }
 
 /// Leaves only the output's source, so that no state, value or option of earlier work is shared with it.
-pub(crate) fn keep_only_source(workspace: &mut Workspace, kind: OutputKind, text: &str, target: Target<'_>) {
+pub(crate) fn keep_only_source(
+    workspace: &mut Workspace,
+    kind: OutputKind,
+    text: &str,
+    target: PasteTarget<'_>,
+) {
     let after = source(workspace, kind, text, target);
     *workspace = Workspace { after, before: Vec::new(), settings: marks_of_after(workspace) };
     drop_stale_marks(workspace);
@@ -54,9 +64,10 @@ fn marks_of_after(workspace: &Workspace) -> Settings {
 }
 
 /// After's configuration, if the output is a Terraform plan that names one of its resources or modules.
-fn source(workspace: &Workspace, kind: OutputKind, text: &str, target: Target<'_>) -> Vec<File> {
-    let is_kept =
-        |file: &&File| is_source(file) && !file.is_blank() && Target::WholeFile(&file.path) != target;
+fn source(workspace: &Workspace, kind: OutputKind, text: &str, target: PasteTarget<'_>) -> Vec<File> {
+    let is_kept = |file: &&File| {
+        is_plan_source(file) && !file.is_blank() && PasteTarget::WholeFile(&file.path) != target
+    };
     let files = workspace.after.iter().filter(is_kept);
     let keys: Vec<String> = files.clone().flat_map(keys).collect();
     let declared: BTreeSet<(&str, &str)> = (keys.iter())
@@ -72,17 +83,21 @@ fn source(workspace: &Workspace, kind: OutputKind, text: &str, target: Target<'_
     if is_plan && !declared.is_empty() && is_named() { files.cloned().collect() } else { Vec::new() }
 }
 
-/// Drops the tool's output if `paste` lands on it or takes its place, and gives where the paste then lands.
-pub(super) fn make_way<'a>(workspace: &mut Workspace, paste: &Paste, target: Target<'a>) -> Target<'a> {
-    if let Paste::Output(kind, text) = paste {
+/// Drops the tool's output if `paste` lands on it or replaces it, and returns where the paste then lands.
+pub(super) fn make_room<'a>(
+    workspace: &mut Workspace,
+    paste: &Paste,
+    target: PasteTarget<'a>,
+) -> PasteTarget<'a> {
+    if let Paste::Text(TextKind::Output(kind), text) = paste {
         keep_only_source(workspace, *kind, text, target);
     }
     let lands_on_it =
-        workspace.after.iter().any(|file| Target::WholeFile(&file.path) == target && is_output(file));
-    if lands_on_it || matches!(paste, Paste::Template(_)) {
+        workspace.after.iter().any(|file| PasteTarget::WholeFile(&file.path) == target && is_output(file));
+    if lands_on_it || matches!(paste, Paste::Text(TextKind::Template, _)) {
         workspace.after.retain(|file| !is_output(file));
     }
-    if lands_on_it { Target::Page } else { target }
+    if lands_on_it { PasteTarget::Page } else { target }
 }
 
 pub(super) fn place(workspace: &mut Workspace, kind: OutputKind, text: &str) -> Placed {

@@ -1,4 +1,4 @@
-//! Places text that declares again what a file declares. As a file of its own it would only give errors.
+//! Places pasted blocks that an existing file has too. As a new file they would only give errors about duplicates.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -61,7 +61,9 @@ pub(super) fn place(
     if is_hcl {
         // The paste may span several files, or a block may have moved between them.
         let is_sibling = |it: &File| it.path != path && folder(&it.path) == folder(&path);
-        files.retain_mut(|it| !(is_sibling(it) && is_same_kind(it, pasted) && empties(it, &pasted_keys)));
+        files.retain_mut(|it| {
+            !(is_sibling(it) && is_same_kind(it, pasted) && remove_blocks(it, &pasted_keys))
+        });
     }
     Some((path, report))
 }
@@ -74,7 +76,7 @@ pub(crate) fn is_new_version(new: &File, old: &File) -> bool {
         && Overlap::new(old, &keys(new)).is_most_of_both()
 }
 
-/// `old` with each block of `excerpt` in the place of its namesake, or else at the end.
+/// `old` with each block of `excerpt` in the place of the block with the same key, or else at the end.
 fn with_blocks_of(old: &str, excerpt: &str) -> String {
     let block = |range| format!("{}\n", str::trim_end(&excerpt[range]));
     let pasted = items(excerpt);
@@ -88,8 +90,8 @@ fn with_blocks_of(old: &str, excerpt: &str) -> String {
     text
 }
 
-/// Takes the blocks with these keys out of `file`, and tells whether they were all that it had.
-fn empties(file: &mut File, repeated: &BTreeSet<String>) -> bool {
+/// Removes the blocks with these keys from `file`, and returns whether that left it empty.
+fn remove_blocks(file: &mut File, repeated: &BTreeSet<String>) -> bool {
     let rest = rewritten(&file.text, |key| repeated.contains(key).then(String::new));
     let was_blank = file.is_blank();
     file.text = rest;

@@ -1,12 +1,6 @@
-use planscope_page_model::attach::{folder_for, is_needed};
+use planscope_page_model::attach::is_needed;
 use planscope_page_model::paste::Paste;
 use planscope_protocol::File;
-
-#[test]
-fn a_call_names_its_folder_whatever_its_keys() {
-    assert_eq!(folder_for("module.vpc"), "attached/vpc");
-    assert_eq!(folder_for(r#"module.a["x.\"]"].module.b[0]"#), "attached/a.b");
-}
 
 #[test]
 fn only_what_a_module_reads_is_taken() {

@@ -1,5 +1,5 @@
 use planscope_page_model::imported::{add_source, indented, is_one_long_line};
-use planscope_page_model::open::Opened;
+use planscope_page_model::open::OpenedFiles;
 use planscope_protocol::{File, Workspace};
 
 #[test]
@@ -16,6 +16,6 @@ fn the_source_goes_beside_the_plan() {
     let after = vec![File::new("plan.json", "{}"), File::new("main.tf", "old"), File::new("empty.tf", "")];
     let mut workspace = Workspace { after, ..Workspace::default() };
     let files = vec![File::new("main.tf", "new"), File::new("plan.json", "older")];
-    assert_eq!(add_source(&mut workspace, &Opened { files, ..Opened::default() }), 1);
+    assert_eq!(add_source(&mut workspace, &OpenedFiles { files, ..OpenedFiles::default() }), 1);
     assert_eq!(workspace.after, [File::new("plan.json", "{}"), File::new("main.tf", "new")]);
 }

@@ -1,11 +1,12 @@
 use planscope_page_model::files::{prepare, renamed_path};
-use planscope_page_model::paste::{Paste, Target};
+use planscope_page_model::paste::{Paste, PasteTarget};
 use planscope_protocol::{File, Side, Workspace};
+use planscope_workspace::TextKind;
 
 const BLOCK: &str = "resource \"a\" \"b\" {\n  c = 1\n}\n";
 const STATE: &str = r#"{"version": 4, "lineage": "x", "resources": []}"#;
 
-fn pasted_into(after: &[File], text: &str, target: Target<'_>) -> Workspace {
+fn pasted_into(after: &[File], text: &str, target: PasteTarget<'_>) -> Workspace {
     let mut workspace = Workspace { after: after.to_vec(), ..Workspace::default() };
     prepare(&mut workspace);
     let paste = Paste::read(text);
@@ -24,14 +25,14 @@ fn file_name_comments_split_a_paste() {
         File::new("modules/a/x.tf", BLOCK),
         File::new("terraform.tfvars", "n = 1\n"),
     ];
-    assert_eq!(pasted_into(&[], &text, Target::WholeFile("main.tf")).after, expected);
+    assert_eq!(pasted_into(&[], &text, PasteTarget::WholeFile("main.tf")).after, expected);
 }
 
 #[test]
 fn text_above_the_first_name_and_under_a_repeated_name_is_kept() {
     let text = format!("{BLOCK}# a.tf\n{BLOCK}# a.tf\n{BLOCK}");
     let expected = [File::new("main.tf", BLOCK), File::new("a.tf", format!("{BLOCK}\n{BLOCK}"))];
-    assert_eq!(pasted_into(&[], &text, Target::Page).after, expected);
+    assert_eq!(pasted_into(&[], &text, PasteTarget::Page).after, expected);
 }
 
 #[test]
@@ -42,14 +43,14 @@ fn a_mention_of_a_file_does_not_split() {
         "# https://example.com/main.tf\n",
         "locals {\n  a = <<-EOT\n# main.tf\nEOT\n}\n",
     ] {
-        assert_eq!(Paste::read(text), Paste::Configuration(text.into()));
+        assert_eq!(Paste::read(text), Paste::Text(TextKind::Configuration, text.into()));
     }
 }
 
 #[test]
 fn a_state_file_goes_to_the_before_side() {
     let mine = [File::new("main.tf", BLOCK)];
-    let workspace = pasted_into(&mine, STATE, Target::Cursor);
+    let workspace = pasted_into(&mine, STATE, PasteTarget::Cursor);
     assert_eq!(
         (workspace.after, workspace.before),
         (mine.to_vec(), vec![File::new("terraform.tfstate", STATE)])
@@ -59,17 +60,18 @@ fn a_state_file_goes_to_the_before_side() {
 #[test]
 fn variable_values_get_a_file_that_is_read() {
     let (values, old) = ("# zones\nazs = [\n  \"a\",\n]\n", File::new("terraform.tfvars", "n = 1"));
-    let workspace = pasted_into(&[old.clone(), File::new("new.tf", "")], values, Target::WholeFile("new.tf"));
+    let workspace =
+        pasted_into(&[old.clone(), File::new("new.tf", "")], values, PasteTarget::WholeFile("new.tf"));
     assert_eq!(workspace.after, [old, File::new("terraform-2.auto.tfvars", values)]);
-    assert!(!Paste::read(values).needs_placing(Target::Cursor));
-    assert!(!Paste::read(values).needs_placing(Target::WholeFile("prod.auto.tfvars")));
+    assert!(!Paste::read(values).needs_placing(PasteTarget::Cursor));
+    assert!(!Paste::read(values).needs_placing(PasteTarget::WholeFile("prod.auto.tfvars")));
 }
 
 #[test]
 fn a_paste_outside_the_editor_that_repeats_nothing_is_a_new_file() {
     let mine = File::new("main.tf", "locals {}");
     assert_eq!(
-        pasted_into(std::slice::from_ref(&mine), BLOCK, Target::Page).after,
+        pasted_into(std::slice::from_ref(&mine), BLOCK, PasteTarget::Page).after,
         [mine, File::new("main-2.tf", BLOCK)]
     );
 }
@@ -94,7 +96,7 @@ fn a_paste_outside_the_editor_replaces_what_it_repeats() {
     let files =
         |list: Files| list.iter().map(|&(path, names)| File::new(path, blocks(names))).collect::<Vec<_>>();
     for (old, pasted, new) in cases {
-        assert_eq!(pasted_into(&files(old), &blocks(pasted), Target::Page).after, files(new), "{old:?}");
+        assert_eq!(pasted_into(&files(old), &blocks(pasted), PasteTarget::Page).after, files(new), "{old:?}");
     }
 }
 
@@ -103,7 +105,7 @@ fn an_excerpt_replaces_only_its_blocks() {
     let old = format!("{}# About c {{\n{}", blocks("ab"), blocks("cde"));
     let edited = "  resource \"t\" \"b\" {\n    x = <<-E\n    }\n    E\n  }\n";
     let workspace =
-        pasted_into(&[File::new("main.tf", old)], &format!("{edited}{}", blocks("z")), Target::Page);
+        pasted_into(&[File::new("main.tf", old)], &format!("{edited}{}", blocks("z")), PasteTarget::Page);
     let new = format!("{}{edited}# About c {{\n{}\n{}", blocks("a"), blocks("cde"), blocks("z"));
     assert_eq!(workspace.after, [File::new("main.tf", new)]);
 }
@@ -114,7 +116,10 @@ fn json_and_variable_values_replace_their_own_kind() {
     for (path, old, new) in
         [("a.tf.json", json(1), json(2)), ("p.auto.tfvars", "n = 1".into(), "n = 2".into())]
     {
-        assert_eq!(pasted_into(&[File::new(path, old)], &new, Target::Page).after, [File::new(path, new)]);
+        assert_eq!(
+            pasted_into(&[File::new(path, old)], &new, PasteTarget::Page).after,
+            [File::new(path, new)]
+        );
     }
 }
 
@@ -122,14 +127,14 @@ fn json_and_variable_values_replace_their_own_kind() {
 fn blocks_that_may_share_a_heading_are_no_repeats() {
     let old = File::new("main.tf", "locals {\n  a = 1\n}\nprovider \"aws\" {}\nmoved {\n  from = t.a\n}\n");
     let new = "locals {\n  b = 1\n}\nprovider \"aws\" {\n  alias = \"us\"\n}\nmoved {\n  from = t.b\n}\n";
-    let workspace = pasted_into(std::slice::from_ref(&old), new, Target::Page);
+    let workspace = pasted_into(std::slice::from_ref(&old), new, PasteTarget::Page);
     assert_eq!(workspace.after, [old, File::new("main-2.tf", new)]);
 }
 
 #[test]
 fn other_formats_are_recognised() {
-    assert!(matches!(Paste::read(r#"{"resource": {}}"#), Paste::JsonConfiguration(_)));
-    assert!(matches!(Paste::read("Resources:\n  A: {}"), Paste::Template(_)));
+    assert!(matches!(Paste::read(r#"{"resource": {}}"#), Paste::Text(TextKind::JsonConfiguration, _)));
+    assert!(matches!(Paste::read("Resources:\n  A: {}"), Paste::Text(TextKind::Template, _)));
 }
 
 #[test]

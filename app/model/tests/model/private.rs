@@ -1,6 +1,6 @@
 use planscope_page_model::assumed::{AssumptionField, join_sides, split_sides};
 use planscope_page_model::attach::attach;
-use planscope_page_model::open::Opened;
+use planscope_page_model::open::OpenedFiles;
 use planscope_page_model::private::{drop_stale_marks, set_by_hand};
 use planscope_protocol::{File, Private, Settings, Side, Workspace};
 
@@ -8,7 +8,7 @@ use planscope_protocol::{File, Private, Settings, Side, Workspace};
 fn a_mark_follows_a_file_that_is_renamed_as_it_is_opened() {
     let files = vec![File::new("prod.tfvars", "a = 1"), File::new("main.tf", "locals {}")];
     let mut workspace = Workspace::default();
-    Opened { files, private: ["prod.tfvars".into()].into(), ..Opened::default() }
+    OpenedFiles { files, private: ["prod.tfvars".into()].into(), ..OpenedFiles::default() }
         .place(&mut workspace, Side::Before);
     let expected = Private { before_files: ["prod.auto.tfvars".into()].into(), ..Private::default() };
     assert_eq!(workspace.settings.private, expected);

@@ -1,6 +1,7 @@
-use planscope_page_model::paste::{Paste, Target};
+use planscope_page_model::paste::{Paste, PasteTarget};
 use planscope_page_model::timeline::{duration, fitting_speed};
 use planscope_protocol::{File, Side, Workspace};
+use planscope_workspace::TextKind;
 
 const BLOCK: &str = "resource \"a\" \"b\" {}\n";
 const TEXT: &str =
@@ -8,7 +9,7 @@ const TEXT: &str =
 const GRAPH: &str = "digraph G {\n}\n";
 
 /// The paths of the After side, and what the page says.
-fn paste(after: &[(&str, &str)], text: &str, target: Target<'_>) -> (Vec<String>, String) {
+fn paste(after: &[(&str, &str)], text: &str, target: PasteTarget<'_>) -> (Vec<String>, String) {
     let after = after.iter().map(|&(path, text)| File::new(path, text)).collect();
     let mut workspace = Workspace { after, ..Workspace::default() };
     let paste = Paste::read(text);
@@ -27,7 +28,7 @@ fn each_kind_gets_its_file_and_is_named() {
         (r#"{"format_version":"1.2","resource_changes":[]}"#, "plan.json", "a plan in JSON"),
         (r#"{"Changes": [{"ResourceChange": {}}]}"#, "change-set.json", "change set"),
     ] {
-        let (paths, message) = paste(&[("main.tf", "")], text, Target::WholeFile("main.tf"));
+        let (paths, message) = paste(&[("main.tf", "")], text, PasteTarget::WholeFile("main.tf"));
         assert_eq!(paths, [path]);
         assert!(message.contains(words), "{message}");
     }
@@ -35,25 +36,25 @@ fn each_kind_gets_its_file_and_is_named() {
 
 #[test]
 fn a_plan_keeps_its_source_and_replaces_the_last_plan() {
-    let (paths, message) = paste(&[("graph.dot", GRAPH), ("main.tf", BLOCK)], TEXT, Target::Page);
+    let (paths, message) = paste(&[("graph.dot", GRAPH), ("main.tf", BLOCK)], TEXT, PasteTarget::Page);
     assert_eq!(paths, ["plan.txt", "main.tf"]);
     assert!(message.ends_with("taken for its source."));
     let unrelated = [("main.tf", "resource \"a\" \"bb\" {}\n")];
-    assert_eq!(paste(&unrelated, TEXT, Target::Page).0, ["plan.txt"]);
-    assert_eq!(paste(&[("main.tf", BLOCK)], GRAPH, Target::Page).0, ["graph.dot"]);
+    assert_eq!(paste(&unrelated, TEXT, PasteTarget::Page).0, ["plan.txt"]);
+    assert_eq!(paste(&[("main.tf", BLOCK)], GRAPH, PasteTarget::Page).0, ["graph.dot"]);
 }
 
 #[test]
 fn a_configuration_joins_a_plan_unless_it_lands_on_it() {
-    assert_eq!(paste(&[("plan.txt", TEXT)], BLOCK, Target::Page).0, ["plan.txt", "main.tf"]);
-    assert_eq!(paste(&[("plan.txt", TEXT)], BLOCK, Target::WholeFile("plan.txt")).0, ["main.tf"]);
+    assert_eq!(paste(&[("plan.txt", TEXT)], BLOCK, PasteTarget::Page).0, ["plan.txt", "main.tf"]);
+    assert_eq!(paste(&[("plan.txt", TEXT)], BLOCK, PasteTarget::WholeFile("plan.txt")).0, ["main.tf"]);
 }
 
 #[test]
 fn a_plan_quoted_in_a_configuration_is_no_plan() {
     let text = format!("# a.b will be created\n{BLOCK}/*\nPlan: 1 to add, 0 to change, 0 to destroy.\n*/\n");
-    assert!(matches!(Paste::read(&text), Paste::Configuration(_)));
-    assert!(!Paste::read("  # a.b will be created\n").needs_placing(Target::Cursor));
+    assert!(matches!(Paste::read(&text), Paste::Text(TextKind::Configuration, _)));
+    assert!(!Paste::read("  # a.b will be created\n").needs_placing(PasteTarget::Cursor));
 }
 
 #[test]

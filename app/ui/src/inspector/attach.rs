@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_look::counted;
-use planscope_page_model::attach::{attach, folder_for, is_needed};
+use planscope_page_model::attach::{attach, is_needed};
 use planscope_page_model::files::{FIRST_FILE, is_configuration};
-use planscope_page_model::open::Opened;
+use planscope_page_model::open::OpenedFiles;
 use planscope_protocol::{File, Side};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -19,8 +19,8 @@ extern "C" {
     fn pick_folder(is_wanted: JsValue) -> js_sys::Promise;
 }
 
-pub(super) fn attach_buttons(page: Page, address: &str) -> AnyView {
-    let folder = StoredValue::new(folder_for(address));
+pub(super) fn attach_buttons(page: Page, folder: String) -> AnyView {
+    let folder = StoredValue::new(folder);
     let pick = move |_| {
         let folder = folder.get_value();
         pick_module(page, move |picked| attach_picked(page, &folder, &picked.files));
@@ -50,11 +50,11 @@ pub(crate) fn open_for_pasting(page: Page, path: &str) {
 }
 
 /// Asks for a module's folder, and passes on the files that planning needs.
-pub(crate) fn pick_module(page: Page, then: impl FnOnce(&Opened) + 'static) {
+pub(crate) fn pick_module(page: Page, then: impl FnOnce(&OpenedFiles) + 'static) {
     let is_wanted = Closure::<dyn Fn(String) -> bool>::new(|path: String| is_needed(&path));
     let picking = pick_folder(is_wanted.into_js_value());
     spawn_local(async move {
-        let picked: Opened = match JsFuture::from(picking).await.map(|json| json.as_string()) {
+        let picked: OpenedFiles = match JsFuture::from(picking).await.map(|json| json.as_string()) {
             Ok(Some(json)) => serde_json::from_str(&json).unwrap_or_default(),
             Ok(None) => return,
             Err(_) => {

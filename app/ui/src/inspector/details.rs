@@ -32,7 +32,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
         .value
         .as_ref()
         .map(|value| view! { <div class="diff lone">{shown_value(value)}</div> }.into_any());
-    let attach = (details.kind == NodeKind::RemoteModule).then(|| attach_buttons(page, &details.address));
+    let attach = details.attached_folder.clone().map(|folder| attach_buttons(page, folder));
     let assumption = |key: &String| {
         let open = move |_| page.panes.show_assumptions();
         view! { <p><button class="link address" on:click=open>{address(key)}</button></p> }.into_any()

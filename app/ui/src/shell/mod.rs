@@ -13,7 +13,7 @@ mod stack_options;
 
 use leptos::ev;
 use leptos::prelude::*;
-use planscope_page_model::paste::Target;
+use planscope_page_model::paste::PasteTarget;
 use planscope_protocol::{ViewState, Workspace};
 
 use crate::browser::{self, is_typing};
@@ -51,7 +51,7 @@ pub(crate) fn App() -> impl IntoView {
         let text =
             event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
         if is_editable && !event.default_prevented() && !is_typing(&event) && !text.trim().is_empty() {
-            page.paste(&text, Target::Page);
+            page.paste(&text, PasteTarget::Page);
         }
     });
     let (source_width, inspector_width) = (RwSignal::new(None), RwSignal::new(None));

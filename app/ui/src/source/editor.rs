@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use planscope_look::Look;
 use planscope_page_model::files::splice;
-use planscope_page_model::paste::Target;
+use planscope_page_model::paste::PasteTarget;
 use planscope_protocol::{Action, Diagnostic, Severity, Side, SourceRange, View};
 use wasm_bindgen::prelude::*;
 
@@ -89,7 +89,7 @@ fn create(page: Page, host: &web_sys::HtmlElement, state: EditorState) -> Editor
     let on_cursor = Closure::<dyn Fn(u32)>::new(move |offset| untrack(|| select_block_at(page, offset)));
     let on_paste = Closure::<dyn Fn(String, bool) -> bool>::new(move |text: String, is_whole| {
         let path = page.document.path.get_untracked();
-        page.paste(&text, if is_whole { Target::WholeFile(&path) } else { Target::Cursor })
+        page.paste(&text, if is_whole { PasteTarget::WholeFile(&path) } else { PasteTarget::Cursor })
     });
     Editor::new(
         host,

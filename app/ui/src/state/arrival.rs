@@ -1,7 +1,7 @@
 //! The bridge to `app/files/arrival.ts`, which reads what the user dropped or picked. An error is prose for the user.
 
 use js_sys::{Array, Promise};
-use planscope_page_model::open::Opened;
+use planscope_page_model::open::OpenedFiles;
 use planscope_workspace::{ListedFile, RootFiles};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -35,15 +35,15 @@ impl Arrival {
         Ok(texts.unchecked_into::<Array>().iter().map(|text| text.as_string()).collect())
     }
 
-    pub(super) async fn open_root(&self, name: &str, files: &RootFiles) -> Result<Opened, JsValue> {
+    pub(super) async fn open_root(&self, name: &str, files: &RootFiles) -> Result<OpenedFiles, JsValue> {
         opened(self.take_root(name, &serde_json::to_string(files).unwrap_or_default())).await
     }
 
-    pub(super) async fn open_all(&self) -> Result<Opened, JsValue> {
+    pub(super) async fn open_all(&self) -> Result<OpenedFiles, JsValue> {
         opened(self.take_all()).await
     }
 }
 
-async fn opened(json: Promise) -> Result<Opened, JsValue> {
+async fn opened(json: Promise) -> Result<OpenedFiles, JsValue> {
     Ok(serde_json::from_str(&JsFuture::from(json).await?.as_string().unwrap_or_default()).unwrap_or_default())
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_look::counted;
-use planscope_page_model::open::{Opened, Rivals, Role};
+use planscope_page_model::open::{FileConflict, FileRole, OpenedFiles};
 use planscope_page_model::stored_run::json_with_lesson_run;
 use planscope_protocol::link::is_workspace_file;
 use planscope_workspace::{Root, RootKind, Side};
@@ -32,16 +32,16 @@ extern "C" {
 pub(crate) struct FileChoice {
     pub(crate) title: &'static str,
     pub(crate) about: &'static str,
-    /// Each one's path, and a few words about it.
+    /// The path of each option, and a few words about it.
     pub(crate) options: Vec<(String, String)>,
     page: Page,
-    go_on: Rc<dyn Fn(usize)>,
+    on_choice: Rc<dyn Fn(usize)>,
 }
 
 impl FileChoice {
     pub(crate) fn choose(self, index: usize) {
         self.page.file_choice.set(None);
-        (self.go_on)(index);
+        (self.on_choice)(index);
     }
 }
 
@@ -103,35 +103,35 @@ fn choose_root(page: Page, side: Side, finder: Rc<RootFinder>, roots: Vec<Root>)
     }
     let (title, about) =
         ("Which one do you want to open?", "Each comes with the modules and files that it needs.");
-    page.file_choice.set(Some(FileChoice { title, about, options, page, go_on: Rc::new(open) }));
+    page.file_choice.set(Some(FileChoice { title, about, options, page, on_choice: Rc::new(open) }));
 }
 
-fn ask_or_place(page: Page, opened: Opened, side: Side) {
-    let rivals = opened.rivals(&page.document.workspace.read_untracked(), side);
-    let Some(rivals) = rivals else { return place(page, opened, side) };
+fn ask_or_place(page: Page, opened: OpenedFiles, side: Side) {
+    let conflict = opened.conflict(&page.document.workspace.read_untracked(), side);
+    let Some(conflict) = conflict else { return place(page, opened, side) };
     let option = |&index: &usize| (opened.files[index].path.clone(), String::new());
-    let mut options: Vec<_> = rivals.indexes.iter().map(option).collect();
-    if rivals.role == Role::Parameters {
+    let mut options: Vec<_> = conflict.indexes.iter().map(option).collect();
+    if conflict.role == FileRole::Parameters {
         options.push(("None of these".into(), "Use the template's defaults, or type the values".into()));
     }
-    let (title, about) = question(&rivals);
-    let go_on = move |answer: usize| {
+    let (title, about) = question(&conflict);
+    let on_choice = move |answer: usize| {
         let mut opened = opened.clone();
-        opened.choose(&rivals, rivals.indexes.get(answer).copied());
+        opened.choose(&conflict, conflict.indexes.get(answer).copied());
         ask_or_place(page, opened, side);
     };
-    page.file_choice.set(Some(FileChoice { title, about, options, page, go_on: Rc::new(go_on) }));
+    page.file_choice.set(Some(FileChoice { title, about, options, page, on_choice: Rc::new(on_choice) }));
 }
 
-fn question(rivals: &Rivals) -> (&'static str, &'static str) {
-    match rivals.role {
-        Role::WorkspaceFile => ("Which workspace?", "Each has both sides and the options."),
-        Role::SavedPlan => ("Which plan?", "The page shows one plan at a time."),
-        Role::State => ("Which state?", "Before holds one state."),
-        Role::Template => {
+fn question(conflict: &FileConflict) -> (&'static str, &'static str) {
+    match conflict.role {
+        FileRole::WorkspaceFile => ("Which workspace?", "Each has both sides and the options."),
+        FileRole::SavedPlan => ("Which plan?", "The page shows one plan at a time."),
+        FileRole::State => ("Which state?", "Before holds one state."),
+        FileRole::Template => {
             ("Which template?", "A side holds one template. To compare two, open the older one into Before.")
         }
-        Role::Parameters => ("Which parameter file?", "A template takes its values from one file."),
+        FileRole::Parameters => ("Which parameter file?", "A template takes its values from one file."),
     }
 }
 
@@ -144,7 +144,7 @@ fn spawn(page: Page, task: impl Future<Output = Result<(), JsValue>> + 'static) 
     });
 }
 
-fn place(page: Page, mut opened: Opened, side: Side) {
+fn place(page: Page, mut opened: OpenedFiles, side: Side) {
     let (document, problems) = (page.document, std::mem::take(&mut opened.problems).join(" "));
     match &opened.files[..] {
         [] => return page.notices.warn(problems),

@@ -7,10 +7,11 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_look::counted;
 use planscope_page_model::lesson::LessonRun;
-use planscope_page_model::paste::{Paste, Target};
+use planscope_page_model::paste::{Paste, PasteTarget};
 use planscope_page_model::stored_run::lesson_run_in;
 use planscope_protocol::link::{Link, LinkError, is_workspace_file};
 use planscope_protocol::{Fingerprint, ViewState, Workspace};
+use planscope_workspace::TextKind;
 
 use super::placing::Placement;
 use super::{DocumentOrigin, InspectorTab, Page, drafts, examples, lessons};
@@ -38,7 +39,7 @@ pub(super) fn start(page: Page) {
     }
     if nothing_is_open() {
         spawn_local(async move {
-            // Under a link that failed, an example would pass for what it held.
+            // After a link that failed, an example would be mistaken for the link's content.
             let first = if problem.is_none() { examples::first().await } else { None };
             // The user may have pasted while it loaded.
             if !nothing_is_open() {
@@ -97,12 +98,12 @@ fn compare_with_sender(page: Page) {
 
 /// What the sender of a link kept back, if anything.
 fn about_omissions(workspace: &Workspace, secrets: usize) -> Option<String> {
-    const NAMED: usize = 3;
+    const MAX_NAMED: usize = 3;
     let withheld = &workspace.settings.withheld;
     let files: BTreeSet<&String> = withheld.files.keys().chain(withheld.before_files.keys()).collect();
     let names: Vec<&String> = withheld.variables.iter().chain(files).collect();
-    let mut parts: Vec<String> = names.iter().take(NAMED).map(|name| format!("`{name}`")).collect();
-    parts.extend((names.len() > NAMED).then(|| counted(names.len() - NAMED, "other input")));
+    let mut parts: Vec<String> = names.iter().take(MAX_NAMED).map(|name| format!("`{name}`")).collect();
+    parts.extend((names.len() > MAX_NAMED).then(|| counted(names.len() - MAX_NAMED, "other input")));
     let stand_ins = || {
         format!("{}, with a stand-in such as `RedactedSecret01` for each", counted(secrets, "likely secret"))
     };
@@ -161,7 +162,7 @@ impl Page {
         }
     }
 
-    /// What has no address for a reload to follow is a draft at once.
+    /// Opens a pasted link or a workspace file. A reload could not bring it back, so it becomes a draft at once.
     fn receive_to_keep(self, link: Link, lesson_run: Option<LessonRun>) {
         self.receive(link, lesson_run);
         self.document.origin.set(DocumentOrigin::Edited);
@@ -193,8 +194,8 @@ impl Page {
     }
 
     /// Places a paste, and says what it was taken for. Returns `false` for text to insert as it is.
-    pub(crate) fn paste(self, text: &str, target: Target<'_>) -> bool {
-        if target != Target::Cursor && self.open_shared(text) {
+    pub(crate) fn paste(self, text: &str, target: PasteTarget<'_>) -> bool {
+        if target != PasteTarget::Cursor && self.open_shared(text) {
             return true;
         }
         let paste = Paste::read(text).relative_to(&self.document.path.get_untracked());
@@ -204,9 +205,9 @@ impl Page {
         let document = self.document;
         // Otherwise the user's first plan would be compared with the example's Before side.
         let replaces_example = document.origin.get_untracked() == DocumentOrigin::Example
-            && !matches!(paste, Paste::Variables(_) | Paste::Parameters(_));
+            && !matches!(paste, Paste::Text(TextKind::Variables | TextKind::Parameters, _));
         let (placement, target) = if replaces_example {
-            (Placement::Empty, Target::Page)
+            (Placement::Empty, PasteTarget::Page)
         } else if paste.stands_alone(&document.workspace.read_untracked(), target) {
             (Placement::Alone, target)
         } else {

@@ -28,7 +28,8 @@ impl RootFinder {
         let listener = Listener::default();
         let waiting = listener.clone();
         let worker = Worker::start(move |event| {
-            let is_progress = matches!(event, WorkerEvent::Answered(Answer { reply: Reply::Working(_), .. }, _));
+            let is_progress =
+                matches!(event, WorkerEvent::Answered(Answer { reply: Reply::Working(_), .. }, _));
             if !is_progress && let Some(sender) = waiting.take() {
                 // The finder may have been dropped meanwhile.
                 let _ = sender.send(event);

@@ -83,3 +83,20 @@ fn a_lone_nested_block_has_one_heading() {
         .collect();
     assert_eq!(rows, [(0, "timeouts"), (1, "create")]);
 }
+
+#[test]
+fn a_remote_module_names_the_folder_for_its_files_whatever_its_keys() {
+    let mut page = Page::new(
+        r#"
+module "a" {
+  source   = "./a"
+  for_each = toset(["x.\"]"])
+}
+#- a/main.tf
+module "b" { source = "acme/b/aws" }"#,
+    );
+    assert_eq!(
+        page.details(r#"module.a["x.\"]"].module.b"#).attached_folder.as_deref(),
+        Some("attached/a.b")
+    );
+}

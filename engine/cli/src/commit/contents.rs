@@ -1,7 +1,7 @@
 //! A committed file, in the form that its counterpart on disk has.
 //!
-//! git converts between the two: line ends, `ident` and filters. The disk need not hold what a checkout would
-//! write now, so that alone would show differences that git does not see.
+//! On checkout git converts line ends, expands `ident` and runs filters. The file on disk may have been written under
+//! other settings, so comparing it with a fresh checkout would show differences that git does not see.
 
 use std::collections::{HashMap, VecDeque};
 use std::fs;
@@ -43,7 +43,7 @@ impl Commit {
         self.with_line_ends_of(Some(&on_disk), path, bytes)
     }
 
-    /// `bytes` as they are, unless git takes LF and CRLF for the same at `path`.
+    /// Gives `bytes` the line ends of `model`, if git treats LF and CRLF as the same at `path`.
     fn with_line_ends_of(
         &self,
         model: Option<&[u8]>,

@@ -6,12 +6,12 @@ use std::process::{Command, Stdio};
 
 use crate::failure::Failure;
 
-/// What the command printed.
+/// Runs git in `folder`, and returns its standard output.
 pub(super) fn run(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Failure> {
     run_with_input(folder, arguments, "")
 }
 
-/// The same as text, without its last line break.
+/// As [`run`], but returns text without its last line break.
 pub(super) fn text(folder: &Path, arguments: &[&str]) -> Result<String, Failure> {
     Ok(String::from_utf8_lossy(&run(folder, arguments)?).trim_end_matches('\n').to_owned())
 }

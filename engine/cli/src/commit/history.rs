@@ -32,7 +32,7 @@ impl Commit {
             self.folder_on_disk = new;
             return Ok(History::RenamedTo(self.top.join(&self.folder_on_disk)));
         }
-        if self.has_module(&folder) || self.holder(&folder).is_some() {
+        if self.has_module(&folder) || self.entry_on_path(&folder).is_some() {
             return Ok(History::Kept);
         }
         let renamed = self.renames()?.into_iter().filter(|(_, new)| *new == folder);
@@ -51,7 +51,7 @@ impl Commit {
         self.find(&self.former_place(path).to_string_lossy())
     }
 
-    /// Where that file was, as an absolute path.
+    /// Where a file on disk was at the commit, as an absolute path.
     pub(crate) fn former_place(&self, path: &str) -> PathBuf {
         let path = self.joined(&self.folder, path);
         let renamed = self.renamed_files().find(|(_, to)| *to == path).map(|(from, _)| from.to_owned());
@@ -82,7 +82,7 @@ impl Commit {
             && !on_disk.any(|entry| is_module_file(&entry.file_name().to_string_lossy()))
     }
 
-    /// Each vacated folder with a new one that has most of its configuration.
+    /// Pairs each folder that lost its module with a new folder that has most of that module's text.
     ///
     /// Where several folders have equal files, git may pair them crosswise, so its pairs only name candidates.
     fn renames(&self) -> Result<Vec<(String, String)>, Failure> {
@@ -110,13 +110,14 @@ impl Commit {
         })
     }
 
-    /// The committed files from which those in the folder `new` come, as blobs.
+    /// The blobs of the committed files that git says were renamed into the folder `new`.
     fn blobs_carried_to(&self, new: &str) -> BTreeSet<&str> {
         let sources = self.renamed_files().filter(|(_, to)| split_path(to).0 == new);
         sources.filter_map(|(from, _)| self.blob(from)).collect()
     }
 
-    /// By bytes, since unrelated root modules often share a few short files, such as `versions.tf`.
+    /// Whether most of the module in `old` moved to `new`. It counts bytes and not files, since unrelated root modules
+    /// often share a few short files, such as `versions.tf`.
     fn is_mostly_carried(&self, old: &str, new: &str) -> Result<bool, Failure> {
         let carried = self.blobs_carried_to(new);
         let blobs: Vec<&str> =

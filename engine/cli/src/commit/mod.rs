@@ -25,15 +25,15 @@ const MAX_LINKS: usize = 40;
 pub(crate) struct Commit {
     /// The top of the working tree.
     top: PathBuf,
-    /// The folder, from there.
+    /// The root module's folder in the commit, relative to `top`.
     folder: String,
-    /// The same, unless git has renamed it since.
+    /// That folder in the working tree. It differs if git has renamed it since.
     folder_on_disk: String,
     /// Every file, by its path from the top.
     entries: BTreeMap<String, Entry>,
     edits: BTreeMap<String, Edit>,
     ignored: OnceCell<Ignored>,
-    /// By path. `None` for one whose clone lacks its commit.
+    /// The submodules that were opened, by path. `None` for one whose clone lacks the commit.
     submodules: RefCell<BTreeMap<String, Option<Rc<Commit>>>>,
 }
 
@@ -46,7 +46,7 @@ enum Entry {
 /// Where a path's contents are.
 pub(crate) enum Found {
     File(Vec<u8>),
-    /// With `/` after each subfolder.
+    /// The names in a folder, with `/` after each subfolder.
     Folder(Vec<String>),
     /// What commits do not hold, such as `.terraform` and an ignored `terraform.tfvars`, serves both sides.
     OnDisk(PathBuf),
@@ -63,7 +63,7 @@ impl Commit {
         &self.top
     }
 
-    /// `folder` need not be on disk any more.
+    /// Opens the commit `reference` of the repository around `folder`, which may have been deleted since.
     pub(crate) fn open(reference: &str, folder: &Path) -> Result<Self, Failure> {
         let present = folder.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new("."));
         let absent = folder.strip_prefix(present).unwrap_or(folder).to_string_lossy();
@@ -107,7 +107,7 @@ impl Commit {
 
     pub(crate) fn find(&self, path: &str) -> Result<Found, Failure> {
         let path = self.resolve(path)?;
-        match self.holder(&path) {
+        match self.entry_on_path(&path) {
             Some((at, Entry::File(object) | Entry::Link(object))) if *at == path => {
                 return self.contents(&path, object).map(Found::File);
             }
@@ -121,7 +121,7 @@ impl Commit {
         }
         let on_disk = self.path_on_disk(&path);
         let location = self.top.join(&on_disk);
-        if !self.is_committed(&path) && location.exists() && self.is_beyond_commits(&on_disk)? {
+        if !self.is_committed(&path) && location.exists() && self.is_outside_git(&on_disk)? {
             return Ok(Found::OnDisk(location));
         }
         let names = self.list(&path, &on_disk)?;
@@ -144,7 +144,7 @@ impl Commit {
             let Ok(name) = entry.file_name().into_string() else { continue };
             let path = join_path(on_disk, &name);
             if !self.is_committed(&join_path(folder, &name))
-                && (self.is_beyond_commits(&path)? || self.ignored()?.has_any_in(&path))
+                && (self.is_outside_git(&path)? || self.ignored()?.has_any_in(&path))
             {
                 names.push(if entry.path().is_dir() { name + "/" } else { name });
             }
@@ -186,7 +186,7 @@ impl Commit {
 
     fn follow_links(&self, mut path: String) -> Result<String, Failure> {
         for _ in 0..MAX_LINKS {
-            let Some((link, Entry::Link(object))) = self.holder(&path) else { break };
+            let Some((link, Entry::Link(object))) = self.entry_on_path(&path) else { break };
             // With `core.symlinks` off, a link is checked out as a file that holds its target's name.
             let is_plain_file = self.top.join(link).symlink_metadata().is_ok_and(|it| it.is_file());
             if is_plain_file && !self.edits.contains_key(link) {
@@ -207,8 +207,8 @@ impl Commit {
         }
     }
 
-    /// The entry that `path` is or leads through.
-    fn holder(&self, path: &str) -> Option<(&String, &Entry)> {
+    /// The entry at `path`, or the link or submodule that `path` leads through.
+    fn entry_on_path(&self, path: &str) -> Option<(&String, &Entry)> {
         prefixes(path).find_map(|prefix| self.entries.get_key_value(prefix))
     }
 
@@ -228,7 +228,7 @@ impl Commit {
     }
 
     /// Whether a path on disk is one that commits do not hold.
-    fn is_beyond_commits(&self, path: &str) -> Result<bool, Failure> {
+    fn is_outside_git(&self, path: &str) -> Result<bool, Failure> {
         let data_dir = self.joined(&self.folder_on_disk, &environment::data_dir());
         Ok(path.starts_with('/')
             || path.split('/').any(|part| matches!(part, ".." | ".terraform" | ".git"))
@@ -236,7 +236,7 @@ impl Commit {
             || self.ignored()?.covers(path))
     }
 
-    /// Most plans never ask, and the answer takes a look at the whole working tree.
+    /// Read on first use, since most plans never ask and git must look at the whole working tree.
     fn ignored(&self) -> Result<&Ignored, Failure> {
         match self.ignored.get() {
             Some(ignored) => Ok(ignored),
@@ -245,7 +245,7 @@ impl Commit {
     }
 }
 
-/// `a`, `a/b` and `a/b/c`, for the last of these.
+/// For `a/b/c`, gives `a`, `a/b` and `a/b/c`.
 fn prefixes(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
 }

@@ -203,7 +203,8 @@ impl TreeBuilder<'_, '_> {
             return Some(direct);
         }
         // The user may attach a copy of a remote module for this one call.
-        let attached = format!("attached/{}", path.steps().join("."));
+        let attached =
+            planscope_workspace::File::folder_for_module(path.steps().iter().map(|name| name.as_str()));
         if exists(&attached) {
             return Some(attached);
         }

@@ -1,5 +1,5 @@
-//! The JSON inside a link. Links must open for ever, so these types and names never follow a
-//! rename elsewhere: fields may be added, and a field or word that is not known is ignored.
+//! The JSON inside a link. Links must open for ever, so no field or word may be
+//! renamed. Fields may be added, and a field or word that is not known is ignored.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,26 +19,20 @@ pub(super) struct StoredVersion {
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredLink {
     version: u32,
-    after: Vec<StoredFile>,
+    after: Vec<File>,
     #[serde(default)]
-    before: Vec<StoredFile>,
+    before: Vec<File>,
     #[serde(default)]
     settings: StoredSettings,
     #[serde(default)]
     view: StoredView,
-    seen: Option<StoredFingerprint>,
+    seen: Option<Fingerprint>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     lesson: Option<Lesson>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     position: Option<Position>,
     #[serde(default)]
     left_out: usize,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredFile {
-    path: String,
-    text: String,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -58,7 +52,7 @@ struct StoredSettings {
     variables: BTreeMap<String, String>,
     before_variables: BTreeMap<String, String>,
     assumptions: BTreeMap<String, String>,
-    /// Written whenever there is an assumption, so that its absence tells a link from before this field.
+    /// Written whenever there is any assumption. A link with assumptions and without this field is thus an older one.
     #[serde(skip_serializing_if = "Option::is_none")]
     before_assumptions: Option<BTreeMap<String, Option<String>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -106,7 +100,7 @@ struct StoredView {
     folds: BTreeMap<String, bool>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     unfolded: bool,
-    /// A name, and a number of steps.
+    /// The neighbourhood: the name at its centre, and how many arrows it reaches.
     #[serde(skip_serializing_if = "Option::is_none")]
     around: Option<(String, u32)>,
     helpers: Vec<String>,
@@ -128,14 +122,6 @@ pub(crate) mod view {
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ViewState, D::Error> {
         StoredView::deserialize(deserializer).map(ViewState::from)
     }
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct StoredFingerprint {
-    engine: String,
-    packs: BTreeMap<String, String>,
-    digest: String,
 }
 
 /// The word that a link stores for each value of an enum.
@@ -198,23 +184,17 @@ impl<T: Copy + Ord> Words<T> {
 impl From<&Link> for StoredLink {
     fn from(link: &Link) -> Self {
         let Link { workspace, view, fingerprint, lesson, position, left_out } = link.clone();
-        let store = |files: Vec<File>| {
-            files.into_iter().map(|File { path, text }| StoredFile { path, text }).collect()
-        };
+        let Workspace { after, before, settings } = workspace;
         Self {
             version: VERSION,
-            after: store(workspace.after),
-            before: store(workspace.before),
-            settings: workspace.settings.into(),
+            after,
+            before,
+            settings: settings.into(),
             view: view.into(),
+            seen: fingerprint,
             lesson,
             position,
             left_out,
-            seen: fingerprint.map(|Fingerprint { engine, packs, digest }| StoredFingerprint {
-                engine,
-                packs,
-                digest,
-            }),
         }
     }
 }
@@ -223,30 +203,19 @@ impl From<StoredLink> for Link {
     fn from(stored: StoredLink) -> Self {
         let StoredLink { version: _, after, before, settings, view, seen, lesson, position, left_out } =
             stored;
-        let load =
-            |files: Vec<StoredFile>| files.into_iter().map(|file| File::new(file.path, file.text)).collect();
+        // `File::new` drops a byte-order mark.
+        let load = |files: Vec<File>| files.into_iter().map(|file| File::new(file.path, file.text)).collect();
         let has_sides = settings.before_assumptions.is_some();
         let mut workspace = Workspace { after: load(after), before: load(before), settings: settings.into() };
         if !has_sides {
             give_before_the_assumptions(&mut workspace);
         }
-        Self {
-            workspace,
-            view: view.into(),
-            lesson,
-            position,
-            left_out,
-            fingerprint: seen.map(|StoredFingerprint { engine, packs, digest }| Fingerprint {
-                engine,
-                packs,
-                digest,
-            }),
-        }
+        Self { workspace, view: view.into(), fingerprint: seen, lesson, position, left_out }
     }
 }
 
-/// In a link without `before_assumptions`, a value holds for Before even where its data source is edited.
-/// Making that explicit keeps the link's plan.
+/// The sender of a link without `before_assumptions` saw each assumption hold for Before too, even where its data
+/// source is edited. Copying the assumptions to Before gives the reader the same plan.
 fn give_before_the_assumptions(workspace: &mut Workspace) {
     let is_edited = matches!(workspace.prior(), Prior::Configuration(before) if before != workspace.after);
     if is_edited && !workspace.is_stack() {

@@ -4,7 +4,7 @@ use planscope_explain::{Explainer, nature, run_reason};
 use planscope_graph::{Direction, NodeId};
 use planscope_look::quiz::DESTROY_SUFFIX;
 use planscope_plan::{self as plan, ChangeId, Item};
-use planscope_protocol::{Details, Fold, Half, NodeKind, NodeRef};
+use planscope_protocol::{Details, File, Fold, Half, NodeKind, NodeRef};
 
 use super::cards::{kind_of_mode, reference};
 use super::neighbours::MAX_LISTED;
@@ -45,6 +45,11 @@ impl Presenter<'_> {
         if let (false, Some(&node)) = (is_group, members.first()) {
             self.describe_node(explainer, &mut details, self.scene.graph.node(node));
             self.describe_stack_node(&mut details, self.scene.graph.node(node));
+        }
+        if let (NodeKind::RemoteModule, Some(&node)) = (details.kind, members.first()) {
+            let calls = self.scene.graph.node(node).address.lineage();
+            details.attached_folder =
+                Some(File::folder_for_module(calls.iter().map(|call| call.name().as_str())));
         }
         if !is_mixed {
             self.explain_changes(explainer, &mut details, &changes);

@@ -1,6 +1,6 @@
 use planscope_look::{Dialect, quiz};
 use planscope_page_model::imported::indented;
-use planscope_page_model::paste::{Paste, Target};
+use planscope_page_model::paste::{Paste, PasteTarget};
 use planscope_protocol::link::{Link, is_workspace_file};
 use planscope_protocol::{Side, Workspace};
 
@@ -9,7 +9,7 @@ use crate::tour::{Effort, grade, tour};
 /// Hardly any mutation survives the compression of a fragment, so `text` is also read as the JSON inside one.
 pub(super) fn run(text: &str, effort: Effort) {
     let _ = (is_workspace_file(text), indented(text));
-    for target in [Target::Page, Target::WholeFile("main.tf")] {
+    for target in [PasteTarget::Page, PasteTarget::WholeFile("main.tf")] {
         Paste::read(text).relative_to("a/main.tf").place(&mut Workspace::default(), Side::After, target);
     }
     let Ok(link) = Link::from_fragment(text).or_else(|_| Link::from_json(text)) else { return };
