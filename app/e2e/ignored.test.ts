@@ -39,6 +39,8 @@ test("a link holds a variable file only if git does not ignore it", async (user)
   await open(user, "After", { ...PROJECT, ".gitignore": "" });
   assert.match(await user.sharedJson(), /marmalade/);
 
+  // The first notice has the same words, and must not pass for the second.
+  await user.click("Dismiss");
   await open(user, "After", PROJECT);
   await user.click("Use After as Before");
   const json = await user.sharedJson();
