@@ -77,10 +77,13 @@ pub(crate) fn set_fragment(wanted: &str) {
     }
 }
 
-/// Whether the event's target is, or is inside, an element that matches `selector`.
+/// The event's target or its nearest ancestor that matches `selector`.
+pub(crate) fn closest(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
 pub(crate) fn is_within(event: &Event, selector: &str) -> bool {
-    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+    closest(event, selector).is_some()
 }
 
 /// Whether the event belongs to a text field or a dialog, and so is no shortcut.
@@ -97,17 +100,15 @@ pub(crate) fn scroll_into_view(element: &Element) {
 
 /// Scrolls to the element that matches `selector` in the next frame, by when it is drawn.
 pub(crate) fn scroll_to(selector: &'static str) {
-    request_animation_frame(move || {
-        if let Ok(Some(element)) = document().query_selector(selector) {
-            scroll_into_view(&element);
-        }
-    });
+    request_animation_frame(move || find(selector).iter().for_each(scroll_into_view));
 }
 
 pub(crate) fn focus(selector: &str) {
-    if let Ok(Some(element)) = document().query_selector(selector) {
-        let _ = element.unchecked_into::<HtmlElement>().focus();
-    }
+    let _ = find(selector).map(|element| element.unchecked_into::<HtmlElement>().focus());
+}
+
+fn find(selector: &str) -> Option<Element> {
+    document().query_selector(selector).ok()?
 }
 
 /// `None` if the user has blocked it.

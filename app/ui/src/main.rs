@@ -8,6 +8,7 @@ mod graph;
 mod imported;
 mod inspector;
 mod parts;
+mod reactive;
 mod share;
 mod shell;
 mod source;

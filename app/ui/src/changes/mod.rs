@@ -11,11 +11,13 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use planscope_protocol::{Lookup, LookupResult, Rows};
 use wasm_bindgen::JsCast;
-use web_sys::{DomRect, Element, HtmlElement};
+use web_sys::{DomRect, HtmlElement};
 
 pub(crate) use rows::check_card;
 
+use crate::browser::closest;
 use crate::parts::{aria, blind_spots};
+use crate::reactive::set_if_changed;
 use crate::state::{on_change, page};
 
 const BATCH_LENGTH: usize = 5;
@@ -26,7 +28,7 @@ const MARGIN: f64 = 600.0;
 /// A list of no more batches than this is wholly in the DOM, for the browser's own Find and for printing.
 const SHORT_LIST: usize = 10;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct VirtualList {
     host: NodeRef<html::Div>,
     /// The blind spots, which stand above the feed.
@@ -44,14 +46,7 @@ struct VirtualList {
 #[component]
 pub(crate) fn ChangeList() -> impl IntoView {
     let page = page();
-    let list = VirtualList {
-        host: NodeRef::new(),
-        lead: NodeRef::new(),
-        counts: RwSignal::new(None),
-        heights: StoredValue::default(),
-        present: RwSignal::new(0..1),
-        spacers: RwSignal::default(),
-    };
+    let list = VirtualList { present: RwSignal::new(0..1), ..VirtualList::default() };
     let filters = Memo::new(move |_| {
         let state = page.document.view.read();
         (page.find.get(), state.only.clone(), state.neighbourhood.clone())
@@ -89,9 +84,7 @@ impl VirtualList {
             let LookupResult::Rows(rows) = answer else { return };
             self.counts.set(Some(rows.counts));
             self.hold_still(index);
-            if found.read_untracked().as_ref() != Some(&rows) {
-                found.set(Some(rows));
-            }
+            set_if_changed(found, Some(rows));
             self.follow_scroll();
         });
         let content = move || match found.read().as_ref() {
@@ -105,9 +98,8 @@ impl VirtualList {
     }
 
     fn bounds(self, batch: usize) -> Option<DomRect> {
-        let batch =
-            self.host.try_get_untracked()??.query_selector(&format!("[data-batch='{batch}']")).ok()??;
-        Some(batch.get_bounding_client_rect())
+        let host = self.host.try_get_untracked()??;
+        Some(host.query_selector(&format!("[data-batch='{batch}']")).ok()??.get_bounding_client_rect())
     }
 
     /// Corrects the scroll position when a batch above the viewport gets its real height, so that the rows in
@@ -157,9 +149,7 @@ impl VirtualList {
             _ => batch_at(top - MARGIN)..batch_at(top + f64::from(host.client_height()) + MARGIN) + 1,
         };
         self.spacers.set((heights[..present.start].iter().sum(), heights[present.end..].iter().sum()));
-        if self.present.get_untracked() != present {
-            self.present.set(present);
-        }
+        set_if_changed(self.present, present);
     }
 }
 
@@ -171,7 +161,7 @@ fn step_between_rows(event: ev::KeyboardEvent) {
         _ => return,
     };
     let next = || {
-        let row = event.target()?.dyn_into::<Element>().ok()?.closest("[aria-posinset]").ok()??;
+        let row = closest(&event, "[aria-posinset]")?;
         let position = row.get_attribute("aria-posinset")?.parse::<i32>().ok()? + step;
         let feed = row.closest("[role=feed]").ok()??;
         feed.query_selector(&format!("[aria-posinset='{position}']")).ok()??.dyn_into::<HtmlElement>().ok()

@@ -5,10 +5,11 @@ use leptos::html;
 use leptos::prelude::*;
 use planscope_page_model::client::Planned;
 use planscope_page_model::{Size, Viewport};
-use planscope_protocol::{Lesson, Point, Rect, Tab};
+use planscope_protocol::{Point, Rect, Tab};
 use wasm_bindgen::prelude::*;
 
-use crate::state::Planner;
+use crate::reactive::Timeout;
+use crate::state::Page;
 
 const STILL_AFTER: Duration = Duration::from_millis(200);
 
@@ -24,29 +25,26 @@ pub(super) struct Camera {
     /// Whether the user is panning or zooming. The browser then moves the painted layer without repainting
     /// it.
     pub(super) is_moving: RwSignal<bool>,
-    still_timer: StoredValue<Option<TimeoutHandle>>,
-    planner: Planner,
-    lesson: RwSignal<Option<Lesson>>,
+    still_timer: Timeout,
+    page: Page,
 }
 
 impl Camera {
-    pub(super) fn new(planner: Planner, canvas: NodeRef<html::Div>) -> Self {
+    pub(super) fn new(page: Page, canvas: NodeRef<html::Div>) -> Self {
         let camera = Self {
             viewport: RwSignal::default(),
             glides: RwSignal::new(false),
             size: RwSignal::default(),
             is_framed: StoredValue::new(true),
             is_moving: RwSignal::new(false),
-            still_timer: StoredValue::new(None),
-            planner,
-            lesson: crate::state::page().document.lesson,
+            still_timer: Timeout::default(),
+            page,
         };
         canvas.on_load(move |canvas| camera.observe_size(canvas));
         Effect::new(move |last: Option<Option<Arc<Planned>>>| {
             let last = last.flatten();
-            let Some(shown) = planner.shown.get().filter(|shown| !shown.scene.graph.nodes.is_empty()) else {
-                return last;
-            };
+            let shown = page.planner.shown.get().filter(|shown| !shown.scene.graph.nodes.is_empty());
+            let Some(shown) = shown else { return last };
             untrack(|| camera.follow(&shown, last.as_deref()));
             Some(shown)
         });
@@ -57,8 +55,7 @@ impl Camera {
     pub(super) fn steer(self, change: impl FnOnce(Viewport) -> Viewport) {
         self.is_framed.set_value(false);
         self.go(change(self.viewport.get_untracked()), false);
-        let still = set_timeout_with_handle(move || self.is_moving.set(false), STILL_AFTER).ok();
-        std::mem::replace(&mut *self.still_timer.write_value(), still).iter().for_each(TimeoutHandle::clear);
+        self.still_timer.start(STILL_AFTER, move || self.is_moving.set(false));
         self.is_moving.set(true);
     }
 
@@ -69,7 +66,7 @@ impl Camera {
     }
 
     pub(super) fn fit(self) {
-        self.steer(|_| untrack(|| Viewport::fitting(&self.planner.scene().graph, self.size.get())));
+        self.steer(|_| untrack(|| Viewport::fitting(&self.page.planner.scene().graph, self.size.get())));
         self.glides.set(true);
     }
 
@@ -85,30 +82,28 @@ impl Camera {
     /// Goes to the viewport with which the graph opens.
     fn frame(self, glides: bool) {
         self.is_framed.set_value(true);
-        self.go(untrack(|| Viewport::opening(&self.planner.scene().graph, self.size.get())), glides);
+        self.go(untrack(|| Viewport::opening(&self.page.planner.scene().graph, self.size.get())), glides);
     }
 
     /// Adjusts the viewport to a new plan. An edit leaves it alone, unless the picture is very different or
     /// has moved off screen.
     fn follow(self, shown: &Planned, last: Option<&Planned>) {
-        let (viewport, size, scene) = (self.viewport.get(), self.size.get(), &shown.scene);
-        let same_view =
-            last.filter(|last| (last.generation, last.state.tab) == (shown.generation, shown.state.tab));
-        if let Some(last) = same_view {
-            let mut refolded =
-                shown.state.folds.iter().filter(|&(key, is)| last.state.folds.get(key) != Some(is));
-            if let Some(held) = refolded.find_map(|(key, _)| viewport.holding(&last.scene, scene, key, size))
-            {
-                self.is_framed.set_value(false);
-                return self.go(held, true);
-            }
+        let (viewport, size) = (self.viewport.get(), self.size.get());
+        let Planned { scene, state, generation, .. } = shown;
+        let same_view = last.filter(|last| (last.generation, last.state.tab) == (*generation, state.tab));
+        let held = same_view.and_then(|last| {
+            let mut refolded = state.folds.iter().filter(|&(key, is)| last.state.folds.get(key) != Some(is));
+            refolded.find_map(|(key, _)| viewport.holding(&last.scene, scene, key, size))
+        });
+        if let Some(held) = held {
+            self.is_framed.set_value(false);
+            return self.go(held, true);
         }
         let is_on_screen = scene.graph.nodes.iter().any(|node| viewport.shows(node.rect, size));
         // A pass or a lesson's edit can change the picture's whole shape, and the learner should see all of
         // it.
-        let state = &shown.state;
-        let is_taught =
-            state.tab == Tab::Passes || self.lesson.read_untracked().is_some() || !state.spotlight.is_empty();
+        let has_lesson = self.page.document.lesson.read_untracked().is_some();
+        let is_taught = state.tab == Tab::Passes || has_lesson || !state.spotlight.is_empty();
         let is_edit = |last: &Planned| {
             is_on_screen && last.state.neighbourhood == state.neighbourhood && scene.resembles(&last.scene)
         };

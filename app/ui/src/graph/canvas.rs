@@ -8,12 +8,13 @@ use super::edge::{EdgeLine, EdgeTooltip};
 use super::fading::Fading;
 use super::gestures::Gestures;
 use super::minimap::MinimapView;
+use super::neighbourhood::neighbourhood_of;
 use super::node::{Card, ModuleFrame, element_id};
 use super::sketch::Sketch;
 use super::waves::Waves;
 use crate::browser::{is_typing, is_within};
 use crate::parts::icon_button;
-use crate::state::{Page, page};
+use crate::state::{Page, on_change, page};
 
 const ZOOM_STEP: f32 = 1.25;
 const PAN_STEP: f32 = 80.0;
@@ -23,7 +24,7 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
     let page = page();
     let planner = page.planner;
     let canvas = NodeRef::<html::Div>::new();
-    let camera = Camera::new(planner, canvas);
+    let camera = Camera::new(page, canvas);
     let gestures = Gestures::new(camera);
     let selected = Memo::new(move |_| drawn_selection(page));
     let chain = Memo::new(move |_| selected_chain(page));
@@ -46,11 +47,9 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
             camera.bring_into_view(node.rect);
         }
     });
-    Effect::watch(
-        move || (planner.shown.track(), camera.viewport.track()),
-        move |_, _, _| drawing.tip.maybe_update(|tip| tip.take().is_some()),
-        false,
-    );
+    let hide_tip = move || drawing.tip.maybe_update(|tip| tip.take().is_some());
+    on_change(planner.shown, hide_tip);
+    on_change(camera.viewport, hide_tip);
     window_event_listener(ev::keydown, move |event| {
         let is_ours = is_within(&event, ".canvas") || !is_within(&event, "body *");
         if is_ours && !hidden.get_untracked() && untrack(|| on_key(drawing, selected.get(), &event)) {
@@ -63,7 +62,7 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
                 Some(id) => page.select(&id),
                 None => page.document.select(None),
             }
-            drawing.tip.set(None);
+            hide_tip();
         }
     };
     let transform = move || {
@@ -117,13 +116,8 @@ fn visible(page: Page, camera: Camera, chain: Memo<Option<SelectionChain>>) -> M
     let (frame, is_awaited) = (Trigger::new(), StoredValue::new(false));
     Memo::new(move |last| {
         frame.track();
-        let none = VisibleSet::default();
-        let visible = VisibleSet::new(
-            &page.planner.scene(),
-            window.get(),
-            chain.read().as_ref(),
-            last.unwrap_or(&none),
-        );
+        let (scene, none) = (page.planner.scene(), VisibleSet::default());
+        let visible = VisibleSet::new(&scene, window.get(), chain.read().as_ref(), last.unwrap_or(&none));
         if visible.is_growing && !std::mem::replace(&mut *is_awaited.write_value(), true) {
             request_animation_frame(move || {
                 is_awaited.set_value(false);
@@ -161,6 +155,7 @@ fn on_key(drawing: Drawing, selected: Option<String>, event: &ev::KeyboardEvent)
         return false;
     }
     let (page, camera, scene) = (drawing.page, drawing.camera, drawing.page.planner.scene());
+    let (document, details) = (page.document, page.planner.selection_details());
     let walk =
         |step| scene.walk(selected.as_deref(), step).into_iter().for_each(|node| page.select(&node.id));
     let pan = |x: f32, y: f32| camera.steer(|viewport| viewport.panned(x * PAN_STEP, y * PAN_STEP));
@@ -177,15 +172,11 @@ fn on_key(drawing: Drawing, selected: Option<String>, event: &ev::KeyboardEvent)
         "-" => camera.zoom(1.0 / ZOOM_STEP),
         "0" => camera.fit(),
         "f" | "F" => {
-            if let Some(fold) = page.planner.selection_details().and_then(|details| details.fold.clone()) {
-                page.document.set_folded(&fold.key, !fold.folded);
-            }
-        }
-        "n" | "N" if page.document.view.read().neighbourhood.is_some() => {
-            page.document.view.write().neighbourhood = None
+            details.iter().flat_map(|it| &it.fold).for_each(|it| document.set_folded(&it.key, !it.folded))
         }
         "n" | "N" => {
-            page.planner.selection_details().iter().for_each(|it| page.document.show_neighbourhood(it))
+            let centre = details.filter(|_| document.view.read().neighbourhood.is_none());
+            document.view.write().neighbourhood = centre.as_deref().map(neighbourhood_of);
         }
         _ => return false,
     }

@@ -32,15 +32,11 @@ pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {
     let is_pinned = move || tip.read_untracked().as_ref().is_some_and(|tip| tip.is_pinned);
     let explain = move |event: &MouseEvent, is_pinned| {
         let (scene, edge) = (untrack(|| planner.scene()), edge.get_untracked());
-        let name = |node: u32| scene.graph.nodes.get(node as usize).map(short_name).unwrap_or_default();
-        let heading = format!("{} waits for {}", name(edge.to), name(edge.from));
-        let id =
-            |node: u32| scene.graph.nodes.get(node as usize).map(|node| node.id.clone()).unwrap_or_default();
-        let ends = [edge.from, edge.to].map(id);
+        let nodes = [edge.from, edge.to].map(|node| scene.graph.nodes.get(node as usize));
+        let [Some(from), Some(to)] = nodes else { return };
+        let heading = format!("{} waits for {}", short_name(to), short_name(from));
+        let ends = [from.id.clone(), to.id.clone()];
         tip.set(Some(Tooltip { at: position(event), heading, ends, reasons: edge.reasons, is_pinned }));
-    };
-    let on_click = move |event: MouseEvent| {
-        explain(&event, true);
         reveal(drawing);
     };
     view! {
@@ -48,7 +44,7 @@ pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {
             class="edge" data-kind=kind data-emphasis=emphasis data-mark=mark
             on:mouseenter=move |event| if !is_pinned() { explain(&event, false) }
             on:mouseleave=move |_| if !is_pinned() { tip.set(None) }
-            on:click=on_click
+            on:click=move |event| explain(&event, true)
         >
             <path class="reach" d=move || arrow.read().line.clone() />
             <path class="line" d=move || arrow.read().line.clone() />

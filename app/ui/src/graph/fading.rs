@@ -26,10 +26,8 @@ impl Fading {
     }
 
     pub(super) fn of_chain(scene: &IndexedScene, chain: &SelectionChain) -> Self {
-        Self {
-            is_lit: (0..scene.graph.nodes.len()).map(|node| chain.has_node(node)).collect(),
-            ..Self::default()
-        }
+        let is_lit = (0..scene.graph.nodes.len()).map(|node| chain.has_node(node)).collect();
+        Self { is_lit, ..Self::default() }
     }
 
     pub(super) fn is_on(&self) -> bool {

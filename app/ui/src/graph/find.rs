@@ -65,10 +65,8 @@ pub(super) fn Find() -> impl IntoView {
         is_answered.set_value(true);
         match waiting.try_update_value(Option::take).flatten() {
             // The list is not drawn yet.
-            Some(FirstMatchAction::Focus) => {
-                request_animation_frame(move || use_first(FirstMatchAction::Focus))
-            }
-            Some(FirstMatchAction::Select) => use_first(FirstMatchAction::Select),
+            Some(wish @ FirstMatchAction::Focus) => request_animation_frame(move || use_first(wish)),
+            Some(wish) => use_first(wish),
             None => {}
         }
     });

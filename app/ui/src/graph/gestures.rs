@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use planscope_protocol::Point;
-use wasm_bindgen::JsCast;
-use web_sys::{Element, MouseEvent, PointerEvent, WheelEvent};
+use web_sys::{MouseEvent, PointerEvent, WheelEvent};
 
 use super::camera::Camera;
+use crate::browser::closest;
 
 /// A press that moves less than this is a click.
 const MIN_DRAG_PIXELS: f32 = 4.0;
@@ -47,7 +47,7 @@ impl Gestures {
         }
         // The pointer is captured only once it drags, so that a plain click still reaches the node under it.
         self.dragged.set_value(true);
-        let _ = canvas_of(event).map(|canvas| canvas.set_pointer_capture(event.pointer_id()));
+        let _ = closest(event, ".canvas").map(|canvas| canvas.set_pointer_capture(event.pointer_id()));
         pointers[index].1 = to;
         match pointers.iter().find(|(id, _)| *id != event.pointer_id()) {
             Some(&(_, other)) => {
@@ -77,13 +77,9 @@ impl Gestures {
 
 /// Where the pointer is, from the canvas's top left corner.
 pub(super) fn position(event: &MouseEvent) -> Point {
-    let corner = canvas_of(event).map(|canvas| canvas.get_bounding_client_rect());
+    let corner = closest(event, ".canvas").map(|canvas| canvas.get_bounding_client_rect());
     let (left, top) = corner.map_or((0.0, 0.0), |corner| (corner.left() as f32, corner.top() as f32));
     Point { x: event.client_x() as f32 - left, y: event.client_y() as f32 - top }
-}
-
-fn canvas_of(event: &MouseEvent) -> Option<Element> {
-    event.target()?.dyn_into::<Element>().ok()?.closest(".canvas").ok()?
 }
 
 fn distance(a: Point, b: Point) -> f32 {

@@ -1,7 +1,6 @@
 use leptos::prelude::*;
 use planscope_page_model::Minimap;
 use planscope_protocol::{Point, Rect};
-use wasm_bindgen::JsCast;
 use web_sys::{Element, PointerEvent};
 
 use super::drawing::Drawing;
@@ -36,9 +35,7 @@ pub(super) fn MinimapView(drawing: Drawing) -> impl IntoView {
         }
     };
     let press = move |event: PointerEvent| {
-        if let Some(target) = event.target().and_then(|target| target.dyn_into::<Element>().ok()) {
-            let _ = target.set_pointer_capture(event.pointer_id());
-        }
+        let _ = event_target::<Element>(&event).set_pointer_capture(event.pointer_id());
         steer(event);
     };
     let frame = move || {

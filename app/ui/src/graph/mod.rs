@@ -25,6 +25,7 @@ use crate::teach::{Dock, Quiz};
 use canvas::Canvas;
 pub(crate) use canvas::selected_chain;
 use neighbourhood::NeighbourhoodBar;
+pub(crate) use neighbourhood::neighbourhood_of;
 use status::{EmptyState, StatusBanner};
 use toolbar::{SummaryBar, TabBar};
 
@@ -33,9 +34,7 @@ pub(crate) fn PlanPane() -> impl IntoView {
     let planner = page().planner;
     // The tab's content changes when the engine answers, not at the click, so that it never shows another
     // tab's data.
-    let shows_list = Memo::new(move |_| {
-        planner.shown.read().as_ref().is_some_and(|shown| shown.state.tab == Tab::Changes)
-    });
+    let shows_list = Memo::new(move |_| planner.shown.get().is_some_and(|it| it.state.tab == Tab::Changes));
     let state = move || match planner.view().outcome {
         _ if planner.status.read().is_busy() => "busy",
         Outcome::Empty => "empty",

@@ -5,14 +5,12 @@ use planscope_look::counted;
 use planscope_protocol::{Details, Neighbourhood, NodeKind, Outcome};
 
 use crate::parts::icon_button;
-use crate::state::{PageDocument, page};
+use crate::state::page;
 
-impl PageDocument {
-    pub(crate) fn show_neighbourhood(self, details: &Details) {
-        let is_named_by_id = matches!(details.kind, NodeKind::Bundle | NodeKind::Junction);
-        let of = if is_named_by_id { &details.node } else { &details.address };
-        self.view.write().neighbourhood = Some(Neighbourhood { of: of.clone(), steps: 1 });
-    }
+/// What lies within one step of the node.
+pub(crate) fn neighbourhood_of(details: &Details) -> Neighbourhood {
+    let is_named_by_id = matches!(details.kind, NodeKind::Bundle | NodeKind::Junction);
+    Neighbourhood { of: if is_named_by_id { &details.node } else { &details.address }.clone(), steps: 1 }
 }
 
 #[component]

@@ -18,32 +18,22 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
     let marks = crate::teach::marks();
     let mark = Memo::new(move |_| marks.read().card(&id.read_value()));
     let mark_label = move || {
-        let found = drawing
-            .fading
-            .read()
-            .matches_inside(index.get())
-            .map(|count| ("found", format!("{count} found")));
-        let taught =
-            || mark.get().filter(|(_, word)| !word.is_empty()).map(|(mark, word)| (mark, word.to_owned()));
-        let (mark, word) = found.or_else(taught)?;
+        let (mark, word) = match drawing.fading.read().matches_inside(index.get()) {
+            Some(count) => ("found", format!("{count} found")),
+            None => mark.get().filter(|it| !it.1.is_empty()).map(|(mark, word)| (mark, word.to_owned()))?,
+        };
         Some(view! { <span class="mark" data-mark=mark>{word}</span> })
     };
     let unfold = move || {
-        let node = node.get_untracked();
-        if let Some(key) = &node.fold_key {
-            page.document.set_folded(key, false);
+        if let Some(key) = node.get_untracked().fold_key {
+            page.document.set_folded(&key, false);
         }
     };
     let on_click = move |event: web_sys::MouseEvent| {
+        let selected = drawing.chain.read_untracked().as_ref().map(|chain| chain.node);
         if crate::browser::is_within(&event, ".unfold") {
             unfold()
-        } else if event.shift_key()
-            && drawing
-                .chain
-                .read_untracked()
-                .as_ref()
-                .is_some_and(|chain| chain.node != index.get_untracked())
-        {
+        } else if event.shift_key() && selected.is_some_and(|node| node != index.get_untracked()) {
             page.compared_node.set(Some(id.get_value()));
             page.panes.inspector_tab.set(crate::state::InspectorTab::Details);
         } else {
@@ -127,10 +117,7 @@ pub(super) fn ModuleFrame(key: String, drawing: Drawing) -> impl IntoView {
         let scene = drawing.page.planner.scene();
         scene.graph.modules.iter().find(|module| module.fold_key == key).cloned().unwrap_or_default()
     });
-    let fold = move |_| {
-        let module = module.get_untracked();
-        drawing.page.document.set_folded(&module.fold_key, true);
-    };
+    let fold = move |_| drawing.page.document.set_folded(&module.get_untracked().fold_key, true);
     let show_label = move |_| {
         drawing.camera.bring_into_view(Rect { width: 28.0, height: 28.0, ..module.read_untracked().rect })
     };

@@ -22,9 +22,8 @@ pub(super) fn Sketch(drawing: Drawing) -> impl IntoView {
     };
     let boxes = Memo::new(move |_| {
         let (scene, visible) = (planner.scene(), visible.read());
-        rectangles(
-            visible.sketched_boxes.iter().filter_map(|&index| Some(scene.graph.modules.get(index)?.rect)),
-        )
+        let modules = visible.sketched_boxes.iter().filter_map(|&index| scene.graph.modules.get(index));
+        rectangles(modules.map(|module| module.rect))
     });
     let lines = Memo::new(move |_| visible.read().lines.clone());
     let lit_lines = Memo::new(move |_| visible.read().lit_lines.clone());

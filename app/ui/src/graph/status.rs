@@ -53,11 +53,8 @@ pub(super) fn StatusBanner() -> impl IntoView {
 pub(super) fn EmptyState() -> impl IntoView {
     let page = page();
     let message = Memo::new(move |_| empty_message(page));
-    move || {
-        message.get().map(
-            |(heading, advice)| view! { <div class="empty"><h2>{heading}</h2><p>{prose(&advice)}</p></div> },
-        )
-    }
+    let draw = |(heading, advice): (String, String)| view! { <div class="empty"><h2>{heading}</h2><p>{prose(&advice)}</p></div> };
+    move || message.get().map(draw)
 }
 
 fn empty_message(page: Page) -> Option<(String, String)> {

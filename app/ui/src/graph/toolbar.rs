@@ -3,10 +3,11 @@ use planscope_look::Look;
 use planscope_protocol::{Category, Direction, Helper, Tab, Tally, ViewState};
 
 use super::find::Find;
-use crate::parts::{Menu, aria, choice, dialect, icon, icon_button, set_member, toggle, words};
+use crate::parts::{Menu, aria, choice, dialect, icon, icon_button, segmented, set_member, toggle, words};
 use crate::state::{Page, PageDocument, page};
 
 const TABS: [Tab; 4] = [Tab::ApplyOrder, Tab::Dependencies, Tab::Changes, Tab::Passes];
+const DIRECTIONS: [(Direction, &str); 2] = [(Direction::Down, "Down"), (Direction::Right, "Right")];
 
 #[component]
 pub(super) fn TabBar() -> impl IntoView {
@@ -97,41 +98,20 @@ fn filter_chip(document: PageDocument, Tally { category, count }: Tally) -> impl
 }
 
 fn view_options(page: Page) -> impl IntoView {
-    let document = page.document;
-    let state = document.view;
-    let direction = move |direction, label| {
-        choice(
-            label,
-            move || state.read().direction == direction,
-            move || state.write().direction = direction,
-        )
-    };
-    let helper = move |(helper, label)| {
-        toggle(label, Signal::derive(move || state.read().helpers.contains(&helper)), move |is_on| {
-            set_member(&mut state.write().helpers, helper, is_on);
-        })
-    };
-    let helpers = move || {
-        let words = &words().page;
-        let all = [
-            (Helper::Variables, words.variables),
-            (Helper::Locals, words.locals),
-            (Helper::Outputs, "Outputs"),
-        ];
-        all.into_iter()
-            .chain(words.providers.map(|label| (Helper::Providers, label)))
-            .map(helper)
-            .collect_view()
+    let state = page.document.view;
+    let helper = move |helper, label| {
+        let set = move |is_on| set_member(&mut state.write().helpers, helper, is_on);
+        toggle(label, Signal::derive(move || state.read().helpers.contains(&helper)), set)
     };
     view! {
         <div class="form">
             <h3>"Time flows"</h3>
-            <div class="segmented" role="group" aria-label="Time flows">
-                {direction(Direction::Down, "Down")}
-                {direction(Direction::Right, "Right")}
-            </div>
+            {segmented("Time flows", &DIRECTIONS, move || state.read().direction, move |it| state.write().direction = it)}
             <h3>"Also draw"</h3>
-            {helpers}
+            {move || helper(Helper::Variables, words().page.variables)}
+            {move || helper(Helper::Locals, words().page.locals)}
+            {helper(Helper::Outputs, "Outputs")}
+            {move || words().page.providers.map(|label| helper(Helper::Providers, label))}
             <h3>"Folds"</h3>
             {toggle("Unfold everything", Signal::derive(move || state.read().unfolded), move |is_on| reset_folds(page, is_on))}
             <button class="button" disabled=move || state.read().folds.is_empty() on:click=move |_| reset_folds(page, state.get_untracked().unfolded)>

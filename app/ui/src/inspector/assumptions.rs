@@ -4,7 +4,7 @@ use planscope_page_model::assumed::AssumptionLists;
 use planscope_protocol::{Assumption, AssumptionKind};
 
 use super::assumed_value::value_fields;
-use crate::parts::{address, and_more, node_link, place_link, prose, words};
+use crate::parts::{address, capped, node_link, place_link, prose, words};
 use crate::state::{Page, page};
 
 const MAX_DEPENDENTS: usize = 30;
@@ -16,12 +16,8 @@ pub(super) fn Assumptions() -> impl IntoView {
     // An entry that has been listed stays where it is, so that none vanishes under the cursor as it is edited.
     let lists = Memo::new(move |earlier: Option<&AssumptionLists>| {
         let (view, details) = (page.planner.view(), page.planner.details().unwrap_or_default());
-        AssumptionLists::new(
-            &view.assumptions,
-            &page.document.workspace.read().settings,
-            &details.assumptions,
-            earlier,
-        )
+        let settings = &page.document.workspace.read().settings;
+        AssumptionLists::new(&view.assumptions, settings, &details.assumptions, earlier)
     });
     let shows_others = RwSignal::new(false);
     let keys = Memo::new(move |earlier: Option<&Vec<String>>| {
@@ -76,8 +72,7 @@ fn dependents(assumption: &Assumption) -> AnyView {
     let list = view! {
         <details open={count <= 3}>
             <summary>{counted(count, "dependent")}</summary>
-            {assumption.dependents.iter().take(MAX_DEPENDENTS).map(node_link).collect_view()}
-            {and_more(count.saturating_sub(MAX_DEPENDENTS))}
+            {capped(&assumption.dependents, MAX_DEPENDENTS, node_link)}
         </details>
     };
     (count > 0).then_some(list).into_any()

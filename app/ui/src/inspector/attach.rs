@@ -25,9 +25,7 @@ pub(super) fn attach_buttons(page: Page, folder: String) -> AnyView {
         let folder = folder.get_value();
         pick_module(page, move |picked| attach_picked(page, &folder, &picked.files));
     };
-    let paste = move |_| {
-        open_for_pasting(page, &format!("{}/{FIRST_FILE}", folder.get_value()));
-    };
+    let paste = move |_| open_for_pasting(page, &format!("{}/{FIRST_FILE}", folder.get_value()));
     view! {
         <div class="switches edits">
             <button on:click=pick>"Attach its folder…"</button>

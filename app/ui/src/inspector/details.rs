@@ -1,12 +1,12 @@
 use leptos::prelude::*;
 use planscope_look::Look;
-use planscope_protocol::{Action, Details, Fold, NodeKind, Reason, Settings};
+use planscope_protocol::{Action, Change, Details, Fold, NodeKind, Reason, Settings};
 
 use super::attach::attach_buttons;
 use super::neighbours::neighbours;
 use super::order::order_section;
 use crate::parts::{
-    address, and_more, badge, blind_spot_body, change_facts, choice, dialect, diff_table, explanation,
+    address, badge, blind_spot_body, capped, change_facts, choice, dialect, diff_table, explanation,
     node_link, place_link, prose, reason, section, shown_value, tally_chips, words,
 };
 use crate::state::Page;
@@ -16,23 +16,16 @@ const MAX_ROWS: usize = 8;
 
 pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
     let change = details.change.as_ref();
-    let unseen = details.blind_spots.first().map(|first| {
-        match details.blind_spots.iter().all(|it| it.action == first.action) {
-            true => first.action,
-            false => Action::NotSeen,
-        }
-    });
+    let unseen = (details.blind_spots.iter().map(|spot| spot.action))
+        .reduce(|one, other| if one == other { one } else { Action::NotSeen });
     let action =
         change.map(|change| change.action).filter(|&it| it != Action::NoOp || unseen.is_none()).or(unseen);
     let blind_spot = |spot| view! { <div class="change blind-spot">{blind_spot_body(spot)}</div> }.into_any();
     let look = Look::of_node(dialect(), details.kind, action, None);
     let diff =
         change.filter(|change| !change.diff.is_empty()).map(|change| diff_table(&change.diff, MAX_ROWS));
-    let value = details
-        .value
-        .as_ref()
-        .map(|value| view! { <div class="diff lone">{shown_value(value)}</div> }.into_any());
     let attach = details.attached_folder.clone().map(|folder| attach_buttons(page, folder));
+    let value = |value| view! { <div class="diff lone">{shown_value(value)}</div> }.into_any();
     let assumption = |key: &String| {
         let open = move |_| page.panes.show_assumptions();
         view! { <p><button class="link address" on:click=open>{address(key)}</button></p> }.into_any()
@@ -56,12 +49,12 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
         {section("Why", why(details, look).into_iter().chain(details.explanations.iter().map(explanation)).collect())}
         {section("Look inside", attach.into_iter().collect())}
         {section(words().page.attributes, diff.into_iter().collect())}
-        {section("Value", value.into_iter().collect())}
-        {section("Holds", capped(&details.members, node_link))}
+        {section("Value", details.value.iter().map(value).collect())}
+        {section("Holds", capped(&details.members, MAX_LISTED, node_link))}
         {section("Waits for", neighbours(&details.waits_for))}
         {section("Holds up", neighbours(&details.holds_up))}
         {order_section(page, &details.node)}
-        {section("Rests on assumptions", capped(&details.assumptions, assumption))}
+        {section("Rests on assumptions", capped(&details.assumptions, MAX_LISTED, assumption))}
         {last}
         {neighbourhood_button(page, details)}
         {details.fold.clone().map(|fold| fold_button(page, fold))}
@@ -81,29 +74,15 @@ fn order(action: Action) -> Option<&'static str> {
 
 fn why(details: &Details, look: Look) -> Option<AnyView> {
     let mut steps: Vec<Reason> = details.why.clone();
-    if steps.is_empty() {
-        steps.extend(
-            details
-                .change
-                .iter()
-                .flat_map(|change| change.reason.clone())
-                .map(|text| Reason { text, place: None }),
-        );
-    }
+    let lone_reason = details.change.as_ref().and_then(|change| change.reason.clone());
+    steps.extend(lone_reason.filter(|_| details.why.is_empty()).map(|text| Reason { text, place: None }));
     for message in details.check.iter().flat_map(|check| &check.messages) {
         if !steps.contains(message) {
             steps.push(message.clone());
         }
     }
-    (!steps.is_empty()).then(|| {
-        view! { <ol class="why" data-tone=look.tone>{steps.iter().map(reason).collect_view()}</ol> }
-            .into_any()
-    })
-}
-
-fn capped<T>(items: &[T], draw: impl Fn(&T) -> AnyView) -> Vec<AnyView> {
-    let rest = and_more(items.len().saturating_sub(MAX_LISTED));
-    items.iter().take(MAX_LISTED).map(draw).chain(rest).collect()
+    let list = view! { <ol class="why" data-tone=look.tone>{steps.iter().map(reason).collect_view()}</ol> };
+    (!steps.is_empty()).then(|| list.into_any())
 }
 
 /// Switches that make the node fail, or add it to an address list under Options.
@@ -114,10 +93,7 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
     );
     let failure = crate::teach::failure_switch(details);
     if !is_addressable || !page.planner.capabilities.get().has_plan_options {
-        return failure
-            .into_iter()
-            .map(|switch| view! { <div class="switches">{switch}</div> }.into_any())
-            .collect();
+        return Vec::from_iter(failure.map(|it| view! { <div class="switches">{it}</div> }.into_any()));
     }
     let (document, address) = (page.document, StoredValue::new(details.address.clone()));
     let switch = move |label, list: fn(&mut Settings) -> &mut Vec<String>| {
@@ -131,16 +107,14 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
             });
         })
     };
-    let exists = details
-        .change
-        .as_ref()
-        .is_some_and(|change| !matches!(change.action, Action::Create | Action::Delete));
+    let stays = |change: &Change| !matches!(change.action, Action::Create | Action::Delete);
+    let exists = details.kind == NodeKind::Resource && details.change.as_ref().is_some_and(stays);
     let buttons = view! {
         <div class="switches">
             {failure}
             <span class="edits">
-            {(details.kind == NodeKind::Resource && exists).then(|| switch("Taint it", |settings| &mut settings.taint))}
-            {(details.kind == NodeKind::Resource && exists).then(|| switch("Replace it", |settings| &mut settings.replace))}
+            {exists.then(|| switch("Taint it", |settings| &mut settings.taint))}
+            {exists.then(|| switch("Replace it", |settings| &mut settings.replace))}
             {switch("Target it", |settings| &mut settings.target)}
             {switch("Exclude it", |settings| &mut settings.exclude)}
             </span>
@@ -151,14 +125,9 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
 
 fn neighbourhood_button(page: Page, details: &Details) -> Option<impl IntoView + use<>> {
     let has_neighbours = details.waits_for.count + details.holds_up.count > 0;
-    let centre = Details {
-        node: details.node.clone(),
-        address: details.address.clone(),
-        kind: details.kind,
-        ..Details::default()
-    };
+    let around = crate::graph::neighbourhood_of(details);
     let narrow = move |_| {
-        page.document.show_neighbourhood(&centre);
+        page.document.view.write().neighbourhood = Some(around.clone());
         page.panes.show(crate::state::Pane::Plan);
     };
     has_neighbours

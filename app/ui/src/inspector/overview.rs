@@ -80,9 +80,7 @@ fn concerns(view: &View) -> AnyView {
 /// Lists drift or deferred changes of a real tool's plan. They have no nodes, so they are not links.
 fn besides(changes: &[Change]) -> Vec<AnyView> {
     let line = |change: &Change| view! { <p class="address">{address(&change.address)}</p> }.into_any();
-    let mut items: Vec<AnyView> = changes.iter().take(MAX_LISTED).map(line).collect();
-    items.extend(more(changes.len() - items.len()));
-    items
+    changes.iter().take(MAX_LISTED).map(line).chain(more(changes.len().saturating_sub(MAX_LISTED))).collect()
 }
 
 fn more(count: usize) -> Option<AnyView> {
@@ -91,18 +89,11 @@ fn more(count: usize) -> Option<AnyView> {
 
 fn listed(view: &View, category: Category) -> Vec<AnyView> {
     let mut changes = view.changes.resources.iter().filter(|change| change.action.category() == category);
-    let mut items: Vec<AnyView> = (changes.by_ref().take(MAX_LISTED))
-        .map(|change| {
-            let (node, label) = (change.address.clone(), change.address.clone());
-            node_link(&NodeRef {
-                node,
-                label,
-                kind: NodeKind::Resource,
-                action: Some(change.action),
-                half: None,
-            })
-        })
-        .collect();
+    let link = |change: &Change| {
+        let (node, label) = (change.address.clone(), change.address.clone());
+        node_link(&NodeRef { node, label, kind: NodeKind::Resource, action: Some(change.action), half: None })
+    };
+    let mut items: Vec<AnyView> = changes.by_ref().take(MAX_LISTED).map(link).collect();
     let all =
         view.summary.iter().find(|tally| tally.category == category).map_or(0, |tally| tally.count as usize);
     // A view holds only the first changes of a long plan.

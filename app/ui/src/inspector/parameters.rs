@@ -29,9 +29,7 @@ fn row(page: Page, parameter: Parameter) -> AnyView {
     let name = parameter.name.clone();
     let place = move || {
         let view = page.planner.view();
-        place_link(
-            view.parameters.iter().find(|other| other.name == name).and_then(|found| found.place.as_ref()),
-        )
+        place_link(view.parameters.iter().find(|it| it.name == name).and_then(|it| it.place.as_ref()))
     };
     let sides = [(Side::Before, &parameter.before), (Side::After, &parameter.after)];
     let fields =
@@ -57,14 +55,10 @@ fn field(document: PageDocument, parameter: &Parameter, side: Side, fallback: &s
         workspace.settings.stack.values(side).get(&*name.read_value()).cloned().unwrap_or_default()
     };
     let set = move |event: web_sys::Event| {
-        let text = event_target_value(&event);
-        document.edit_settings(|settings| {
-            let values = settings.stack.values_mut(side);
-            if text.is_empty() {
-                values.remove(&*name.read_value())
-            } else {
-                values.insert(name.get_value(), text)
-            };
+        let (name, text) = (name.get_value(), event_target_value(&event));
+        document.edit_settings(|settings| match text.is_empty() {
+            true => drop(settings.stack.values_mut(side).remove(&name)),
+            false => drop(settings.stack.values_mut(side).insert(name, text)),
         });
     };
     let label = format!("{} {side:?}", parameter.name);

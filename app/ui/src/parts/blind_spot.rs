@@ -2,7 +2,9 @@ use leptos::prelude::*;
 use planscope_look::Look;
 use planscope_protocol::{BlindSpot, Category, View};
 
-use super::{and_more, badge, dialect, diff_table, heading_link, node_link, place_link, prose, section};
+use super::{
+    and_more, badge, capped, dialect, diff_table, heading_link, node_link, place_link, prose, section,
+};
 
 const MAX_ROWS: usize = 8;
 const MAX_DEPENDENTS: usize = 6;
@@ -31,16 +33,9 @@ fn blind_spot_card(spot: &BlindSpot) -> AnyView {
 
 /// A blind spot without its heading.
 pub(crate) fn blind_spot_body(spot: &BlindSpot) -> AnyView {
-    let more = spot.dependents.len().saturating_sub(MAX_DEPENDENTS);
-    let dependents = (!spot.dependents.is_empty()).then(|| {
-        view! {
-            <div class="dependents">
-                <p class="quiet">"May change with it:"</p>
-                {spot.dependents.iter().take(MAX_DEPENDENTS).map(node_link).collect_view()}
-                {and_more(more)}
-            </div>
-        }
-    });
+    let links = capped(&spot.dependents, MAX_DEPENDENTS, node_link);
+    let dependents = (!links.is_empty())
+        .then(|| view! { <div class="dependents"><p class="quiet">"May change with it:"</p>{links}</div> });
     view! {
         <p>{prose(&spot.sentence)}</p>
         {diff_table(&spot.diff, MAX_ROWS)}

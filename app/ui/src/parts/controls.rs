@@ -32,6 +32,18 @@ pub(crate) fn choice(
     .into_any()
 }
 
+/// A labelled row of [`choice`]s, one for each of the values that a setting can take.
+pub(crate) fn segmented<T: Copy + PartialEq + Send + Sync + 'static>(
+    label: &'static str,
+    options: &[(T, &'static str)],
+    get: impl Fn() -> T + Copy + Send + Sync + 'static,
+    set: impl Fn(T) + Copy + 'static,
+) -> AnyView {
+    let buttons =
+        options.iter().map(|&(value, name)| choice(name, move || get() == value, move || set(value)));
+    view! { <div class="segmented" role="group" aria-label=label>{buttons.collect_view()}</div> }.into_any()
+}
+
 pub(crate) fn toggle(label: &'static str, is_on: Signal<bool>, set: impl Fn(bool) + 'static) -> AnyView {
     let set: Box<dyn Fn(bool)> = Box::new(set);
     view! {

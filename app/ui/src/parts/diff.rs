@@ -33,17 +33,16 @@ pub(crate) fn diff_table(lines: &[DiffLine], most: usize) -> AnyView {
 
 fn diff_row(page: Page, line: &DiffLine) -> AnyView {
     let (look, _) = row_look(line);
-    let text = aliased(&line.name);
-    let name = match line.place.clone() {
-        _ if text.is_empty() && line.before.is_none() && line.after.is_none() => {
-            view! { <span class="name">"{…}"</span> }.into_any()
-        }
-        _ if text.is_empty() => ().into_any(),
+    let text = match aliased(&line.name) {
+        text if text.is_empty() && line.before.is_none() && line.after.is_none() => "{…}".to_owned(),
+        text => text,
+    };
+    let name = match line.place.clone().filter(|_| !line.name.is_empty()) {
         Some(place) => {
             view! { <button class="name" on:click=move |_| page.go_to(place.clone())>{text}</button> }
                 .into_any()
         }
-        None => view! { <span class="name">{text}</span> }.into_any(),
+        None => (!text.is_empty()).then(|| view! { <span class="name">{text}</span> }).into_any(),
     };
     let (after, origin) = match line.after.as_ref().zip(line.unknown.clone()) {
         Some((value, unknown)) => askable(page, value, unknown),
@@ -77,9 +76,8 @@ fn askable(page: Page, value: &DisplayValue, unknown: UnknownRef) -> (AnyView, A
     let row = move || {
         let unknown = is_open.get().then(|| unknown.clone())?;
         let reply = page.planner.explain(move || Some(ExplainQuery::Unknown(unknown.clone())));
-        Some(
-            view! { <li class="origin" aria-live="polite">{move || reply.get().map(|reply| explanations(&reply))}</li> },
-        )
+        let answer = move || reply.get().map(|reply| explanations(&reply));
+        Some(view! { <li class="origin" aria-live="polite">{answer}</li> })
     };
     (button.into_any(), row.into_any())
 }

@@ -41,7 +41,7 @@ pub(crate) fn fix_button(blocks: &[String]) -> AnyView {
         page.notices.tell(format!("Added to `{path}`."), Some(previous));
     };
     // The blocks were worked out for the planned text, and may be wrong for an edited one.
-    let is_outdated = move || page.planner.is_stale() || page.planner.current().is_none();
+    let is_outdated = move || page.planner.in_step().is_none();
     view! { <button class="button edits" hidden=move || !page.planner.capabilities.get().is_planned_here disabled=is_outdated on:click=add>{icon("move")}{label}</button> }
         .into_any()
 }

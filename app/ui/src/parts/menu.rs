@@ -24,8 +24,8 @@ pub(crate) fn Menu(
     let (root, button) = (NodeRef::<html::Div>::new(), NodeRef::<html::Button>::new());
     let close_if_outside = move |event: &web_sys::Event| {
         let target = event.target().and_then(|target| target.dyn_into::<web_sys::Node>().ok());
-        if is_open.get_untracked() && root.get_untracked().is_some_and(|root| !root.contains(target.as_ref()))
-        {
+        let is_outside = root.get_untracked().is_some_and(|root| !root.contains(target.as_ref()));
+        if is_open.get_untracked() && is_outside {
             is_open.set(false);
         }
     };
@@ -69,6 +69,11 @@ pub(crate) fn Menu(
         </div>
     }
     .into_any()
+}
+
+pub(crate) fn menu_item(title: &str, detail: &str, act: impl Fn() + 'static) -> AnyView {
+    let (title, detail, act): (_, _, Box<dyn Fn()>) = (title.to_owned(), detail.to_owned(), Box::new(act));
+    view! { <button class="menu-item" on:click=move |_| act()><strong>{title}</strong><span>{detail}</span></button> }.into_any()
 }
 
 /// A section of a menu whose items are being fetched. `nouns` names them in the message if that fails.

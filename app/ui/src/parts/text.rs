@@ -23,11 +23,8 @@ pub(crate) fn prose(text: &str) -> AnyView {
 
 /// An address that wraps after its dots.
 pub(crate) fn address(text: &str) -> AnyView {
-    aliased(text)
-        .split_inclusive('.')
-        .map(|part| view! { {part.to_owned()}<wbr /> })
-        .collect_view()
-        .into_any()
+    let part = |part: &str| view! { {part.to_owned()}<wbr /> };
+    aliased(text).split_inclusive('.').map(part).collect_view().into_any()
 }
 
 pub(crate) fn glyph(look: Look) -> impl IntoView {
@@ -89,6 +86,11 @@ pub(crate) fn caution(text: String) -> AnyView {
 /// "And 3 more.", for a list that is cut short. Nothing if `count` is zero.
 pub(crate) fn and_more(count: usize) -> Option<AnyView> {
     (count > 0).then(|| quiet(format!("And {count} more.")))
+}
+
+/// The first `most` items, followed by a count of the rest.
+pub(crate) fn capped<T>(items: &[T], most: usize, draw: impl Fn(&T) -> AnyView) -> Vec<AnyView> {
+    items.iter().take(most).map(draw).chain(and_more(items.len().saturating_sub(most))).collect()
 }
 
 /// A paragraph of plain text in the secondary colour.

@@ -6,7 +6,7 @@ use planscope_protocol::link::{CHAT_LENGTH, Link};
 use super::summary::summary;
 use super::{contents, shared, url};
 use crate::browser;
-use crate::parts::caution;
+use crate::parts::{caution, quiet};
 use crate::state::Page;
 use crate::teach::LessonShare;
 
@@ -18,14 +18,12 @@ pub(crate) fn dialog(page: Page) -> AnyView {
 fn checked_form(page: Page, lesson: LessonShare) -> AnyView {
     let link = lesson.link();
     let (checked, asked) = (RwSignal::new(None), link.clone());
-    spawn_local(async move {
-        checked.try_set(Some(shared(page, &asked).await));
-    });
-    (move || match checked.get() {
-        None => view! { <p class="quiet">"Looking for secrets…"</p> }.into_any(),
+    spawn_local(async move { drop(checked.try_set(Some(shared(page, &asked).await))) });
+    let content = move || match checked.get() {
+        None => quiet("Looking for secrets…"),
         Some(shared) => untrack(|| form(page, lesson, link.clone(), shared)),
-    })
-    .into_any()
+    };
+    content.into_any()
 }
 
 /// `shared` is `None` if the engine could not check for secrets. No link is then offered until the user asks
@@ -52,11 +50,8 @@ fn offer(link: Link, copies_at_once: bool) -> AnyView {
     let address = url(&link);
     let link = StoredValue::new(link);
     let save = move |_| {
-        browser::save_file(
-            "workspace.planscope.json",
-            "application/json",
-            link.read_value().to_file().as_bytes(),
-        );
+        let text = link.read_value().to_file();
+        browser::save_file("workspace.planscope.json", "application/json", text.as_bytes());
     };
     let file_button = view! { <button class="button" on:click=save>"Download a workspace file"</button> };
     let address = match address {

@@ -5,8 +5,9 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
+use web_sys::{Event, KeyboardEvent, MouseEvent};
 
+use crate::browser::closest;
 use crate::state::Notices;
 
 /// A repeated press is let through only if this is the same as at the first press.
@@ -41,7 +42,7 @@ pub(super) fn guard(notices: Notices) {
 
 /// Names are compared and not elements, because drawing anew may reuse an element for another button.
 fn button_name(event: &Event) -> Option<String> {
-    let button = event.target()?.dyn_into::<Element>().ok()?.closest("button, a").ok()??;
+    let button = closest(event, "button, a")?;
     button.get_attribute("aria-label").or_else(|| button.text_content())
 }
 

@@ -8,7 +8,7 @@ use planscope_protocol::{Emphasis, Export, ExportFormat, Outcome, Query, Reply, 
 use wasm_bindgen::prelude::*;
 
 use crate::browser;
-use crate::parts::{Menu, icon_button, section, toggle, words};
+use crate::parts::{Menu, icon_button, menu_item, quiet, section, toggle, words};
 use crate::state::{Page, page};
 
 #[wasm_bindgen(raw_module = "./editor.js")]
@@ -75,22 +75,17 @@ impl Exporter {
             let rows = choices.iter().map(|&choice| self.row(choice));
             rows.chain([toggle(label, setting.into(), move |is_on| setting.set(is_on))]).collect()
         };
-        let content = move || match obstacle.get() {
-            Some(text) => view! { <p class="quiet">{text}</p> }.into_any(),
-            None => {
-                let [markdown, html] = REPORTS;
-                let PageWords { json_export, json_export_about, .. } = words().page;
-                let json =
-                    choice(json_export, json_export_about, ExportFormat::Json, ("json", "application/json"));
-                let reports = [markdown, html, json];
-                view! {
-                    {section("The graph as you see it", rows(&PICTURES, "Dark colours", self.is_dark))}
-                    {section(&format!("The whole {}", words().plan), rows(&reports, "Add a link that holds the files, as Share does", self.has_link))}
-                }
-                .into_any()
+        let formats = move || {
+            let [markdown, html] = REPORTS;
+            let PageWords { json_export: name, json_export_about: about, .. } = words().page;
+            let reports =
+                [markdown, html, choice(name, about, ExportFormat::Json, ("json", "application/json"))];
+            view! {
+                {section("The graph as you see it", rows(&PICTURES, "Dark colours", self.is_dark))}
+                {section(&format!("The whole {}", words().plan), rows(&reports, "Add a link that holds the files, as Share does", self.has_link))}
             }
         };
-        content.into_any()
+        (move || obstacle.get().map_or_else(|| formats().into_any(), quiet)).into_any()
     }
 
     fn row(self, choice: FormatChoice) -> AnyView {
@@ -98,9 +93,7 @@ impl Exporter {
         let copy = move || spawn_local(self.copy(choice));
         view! {
             <div class="format">
-                <button class="menu-item" on:click=move |_| spawn_local(self.save(choice))>
-                    <strong>{choice.name}</strong><span>{choice.about}</span>
-                </button>
+                {menu_item(choice.name, choice.about, move || spawn_local(self.save(choice)))}
                 {is_text.then(|| icon_button("copy", format!("Copy {}", choice.name), copy))}
             </div>
         }
@@ -132,18 +125,12 @@ impl Exporter {
     }
 
     async fn text(self, format: ExportFormat) -> Option<String> {
-        match self
-            .page
-            .planner
-            .request(Subject::Text, Query::Export(Box::new(untrack(|| self.export(format)))))
-            .await
-        {
-            Some(Reply::Export(text)) => Some(text),
-            _ => {
-                self.page.notices.warn("The engine stopped before the export was done. Try again.");
-                None
-            }
-        }
+        let query = Query::Export(Box::new(untrack(|| self.export(format))));
+        let Some(Reply::Export(text)) = self.page.planner.request(Subject::Text, query).await else {
+            self.page.notices.warn("The engine stopped before the export was done. Try again.");
+            return None;
+        };
+        Some(text)
     }
 
     fn export(self, format: ExportFormat) -> Export {
@@ -154,14 +141,11 @@ impl Exporter {
             && page.document.view.read().tab != Tab::Changes;
         let emphasis = crate::graph::selected_chain(page).filter(|_| is_drawn).map(|chain| {
             let nodes = || 0..scene.graph.nodes.len() as u32;
+            let edges = (0..).zip(&scene.graph.edges);
             Emphasis {
                 selected: nodes().filter(|&node| chain.is_end(node as usize)).collect(),
                 nodes: nodes().filter(|&node| chain.has_node(node as usize)).collect(),
-                edges: (0..)
-                    .zip(&scene.graph.edges)
-                    .filter(|(_, edge)| chain.has_edge(edge))
-                    .map(|it| it.0)
-                    .collect(),
+                edges: edges.filter(|(_, edge)| chain.has_edge(edge)).map(|(index, _)| index).collect(),
             }
         });
         Export {

@@ -3,8 +3,8 @@
 use leptos::ev;
 use leptos::prelude::*;
 
-use super::library::item;
 use crate::browser;
+use crate::parts::menu_item;
 use crate::state::files::FileChoice;
 
 /// A list of up to this many fits without scrolling.
@@ -23,7 +23,7 @@ pub(super) fn dialog(choice: FileChoice) -> (&'static str, AnyView) {
     let choose = move |index| choice.get_value().choose(index);
     let option = move |index: usize| {
         let (path, detail) = choice.read_value().options[index].clone();
-        item(path, detail, move || choose(index))
+        menu_item(&path, &detail, move || choose(index))
     };
     let open_first = move |event: ev::KeyboardEvent| {
         if let ("Enter", Some(&first)) = (event.key().as_str(), found.get_untracked().first()) {

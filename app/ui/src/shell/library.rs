@@ -5,7 +5,7 @@ use planscope_page_model::drafts::DraftVersion;
 use planscope_page_model::example::Example;
 use wasm_bindgen::JsValue;
 
-use crate::parts::{fetched_section, icon_button, section};
+use crate::parts::{fetched_section, icon_button, menu_item, section};
 use crate::state::{drafts, examples, page};
 
 /// The examples, and the user's drafts.
@@ -13,11 +13,8 @@ use crate::state::{drafts, examples, page};
 pub(super) fn Library() -> impl IntoView {
     let page = page();
     let example_item = move |example: Example| {
-        let (title, about) = (example.title.clone(), example.about.clone());
-        item(title, about, move || {
-            let example = example.clone();
-            spawn_local(async move { examples::open(page, &example).await });
-        })
+        let Example { title, about, .. } = example.clone();
+        menu_item(&title, &about, move || spawn_local(examples::open(page, example.clone())))
     };
     let saved = move || {
         page.drafts.listed.track();
@@ -25,7 +22,7 @@ pub(super) fn Library() -> impl IntoView {
     };
     let version_item = move |version: DraftVersion| {
         let time = js_sys::Date::new(&version.saved.into()).to_locale_string("default", &JsValue::UNDEFINED);
-        item(version.title.clone(), time.into(), move || drafts::open(page, &version))
+        menu_item(&version.title.clone(), &String::from(time), move || drafts::open(page, &version))
     };
     let draft_item = move |versions: Vec<DraftVersion>| {
         let mut versions = versions.into_iter();
@@ -42,8 +39,4 @@ pub(super) fn Library() -> impl IntoView {
         {fetched_section("Examples", "examples", examples::list(), example_item)}
         {move || section("Your drafts, kept in this browser", saved().into_iter().map(draft_item).collect())}
     }
-}
-
-pub(super) fn item(title: String, detail: String, open: impl Fn() + 'static) -> AnyView {
-    view! { <button class="menu-item" on:click=move |_| open()><strong>{title}</strong><span>{detail}</span></button> }.into_any()
 }

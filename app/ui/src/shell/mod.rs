@@ -9,7 +9,6 @@ mod library;
 mod open;
 mod options;
 mod splitter;
-mod stack_options;
 
 use leptos::ev;
 use leptos::prelude::*;
@@ -120,15 +119,12 @@ fn start_afresh(page: Page) {
 fn LastingNotice(page: Page) -> impl IntoView {
     let reload = |_| drop(window().location().reload());
     let message = move || {
-        match (page.drafts.is_failing.get(), page.is_outdated.get()) {
-        (true, _) => Some(view! {
-            <p class="standing">{icon("warning")}"Your edits are not being saved."<button class="link" on:click=move |_| drafts::explain_failure(page)>"Why?"</button></p>
-        }.into_any()),
-        (_, true) => Some(view! {
-            <p class="standing">"A new version of planscope is ready. Your draft is kept."<button class="link" on:click=reload>"Reload"</button></p>
-        }.into_any()),
-        _ => None,
-    }
+        let (is_failing, is_outdated) = (page.drafts.is_failing.get(), page.is_outdated.get());
+        let content = match is_failing {
+            true => view! { {icon("warning")}"Your edits are not being saved."<button class="link" on:click=move |_| drafts::explain_failure(page)>"Why?"</button> }.into_any(),
+            false => view! { "A new version of planscope is ready. Your draft is kept."<button class="link" on:click=reload>"Reload"</button> }.into_any(),
+        };
+        (is_failing || is_outdated).then(|| view! { <p class="standing">{content}</p> })
     };
     view! { <div role="status">{message}</div> }
 }

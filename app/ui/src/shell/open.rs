@@ -4,9 +4,9 @@ use leptos::ev;
 use leptos::prelude::*;
 use planscope_protocol::Side;
 
-use super::library::item;
 use crate::browser;
-use crate::parts::{Menu, section};
+use crate::parts::{Menu, menu_item, section};
+use crate::reactive::set_if_changed;
 use crate::state::{files, page};
 
 /// After comes first and covers most of the page, since most drops are meant for it.
@@ -19,8 +19,8 @@ const SIDES: [(Side, &str, &str); 2] = [
 pub(super) fn OpenMenu() -> impl IntoView {
     let page = page();
     let ways = move |heading, side, about: &str| {
-        let files = item("Files or a zip…".into(), about.into(), move || files::pick(page, side, false));
-        let folder = item("A folder…".into(), String::new(), move || files::pick(page, side, true));
+        let files = menu_item("Files or a zip…", about, move || files::pick(page, side, false));
+        let folder = menu_item("A folder…", "", move || files::pick(page, side, true));
         section(heading, vec![files, folder])
     };
     view! {
@@ -28,8 +28,8 @@ pub(super) fn OpenMenu() -> impl IntoView {
             {ways("Into After", Side::After, "A configuration, a saved plan or a workspace file")}
             {ways("Into Before", Side::Before, "The applied configuration, or its state")}
             {section("This workspace", vec![
-                item("Download as a zip".into(), "Both sides as they are, secrets too".into(), move || files::download(page)),
-                item("Start a new one".into(), String::new(), move || super::start_afresh(page)),
+                menu_item("Download as a zip", "Both sides as they are, secrets too", move || files::download(page)),
+                menu_item("Start a new one", "", move || super::start_afresh(page)),
             ])}
         </Menu>
     }
@@ -51,8 +51,8 @@ pub(super) fn DropZones() -> impl IntoView {
         false => page.document.side.get_untracked(),
     };
     let aim = move |event: ev::DragEvent| {
-        if files_of(&event).is_some() && target.get_untracked() != Some(side_at(&event)) {
-            target.set(Some(side_at(&event)));
+        if files_of(&event).is_some() {
+            set_if_changed(target, Some(side_at(&event)));
         }
     };
     window_event_listener(ev::dragenter, aim);

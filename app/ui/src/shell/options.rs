@@ -1,12 +1,11 @@
-//! The plan's options, which the real tools take as flags.
+//! The plan's options: the real tools' flags, or the region, account and name of a CloudFormation stack.
 
 use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use planscope_protocol::{Flavor, Mode, Settings};
 
-use super::stack_options::stack_form;
-use crate::parts::{Menu, choice, icon};
+use crate::parts::{Menu, icon, segmented};
 use crate::state::{Page, PageDocument, page};
 
 const FLAVORS: [(Option<Flavor>, &str); 3] =
@@ -20,7 +19,7 @@ pub(super) fn OptionsMenu() -> impl IntoView {
     // The form edits the workspace, so it follows the files, and works while the engine is stopped.
     let is_template = Memo::new(move |_| page.document.workspace.read().is_stack());
     let form = move || match is_template.get() {
-        true => stack_form(page.document),
+        true => stack_form(page.document).into_any(),
         false => options_form(page.document).into_any(),
     };
     let is_offered = Memo::new(move |_| page.planner.capabilities.get().is_planned_here);
@@ -36,50 +35,64 @@ pub(super) fn OptionsMenu() -> impl IntoView {
 }
 
 fn options_form(document: PageDocument) -> impl IntoView {
-    let flavor = move |(flavor, label)| {
-        let is_chosen = move || document.workspace.read().settings.flavor == flavor;
-        choice(label, is_chosen, move || document.edit_settings(|settings| settings.flavor = flavor))
-    };
-    let mode = move |(mode, label)| {
-        let is_chosen = move || document.workspace.read().settings.mode == mode;
-        choice(label, is_chosen, move || document.edit_settings(|settings| settings.mode = mode))
-    };
+    let set_flavor = move |flavor| document.edit_settings(|settings| settings.flavor = flavor);
+    let set_mode = move |mode| document.edit_settings(|settings| settings.mode = mode);
     let now = document.workspace.read_untracked().settings.clone();
-    let variables_field = |label, values: &BTreeMap<String, String>, store| {
+    let variables = move |label, values: &BTreeMap<String, String>, store| {
         let lines: Vec<String> = values.iter().map(|(name, value)| format!("{name}={value}")).collect();
         lines_field(document, label, "region=eu-west-1", &lines, store)
-    };
-    let variables = variables_field("Variables", &now.variables, |settings, lines| {
-        settings.variables = read_variables(lines)
-    });
-    let before_variables = (!now.before_variables.is_empty()).then(|| {
-        variables_field("In Before", &now.before_variables, |settings, lines| {
-            settings.before_variables = read_variables(lines)
-        })
-    });
-    let set_workspace = move |event| {
-        let name = event_target_value(&event).trim().to_owned();
-        document
-            .edit_settings(|settings| settings.workspace_name = Some(name).filter(|name| !name.is_empty()));
     };
     view! {
         <div class="form">
             <h3>"Flavor"</h3>
-            <div class="segmented" role="group" aria-label="Flavor">{FLAVORS.map(flavor)}</div>
+            {segmented("Flavor", &FLAVORS, move || document.workspace.read().settings.flavor, set_flavor)}
             <h3>"Mode"</h3>
-            <div class="segmented" role="group" aria-label="Mode">{MODES.map(mode)}</div>
-            <label class="field">
-                <span>"Workspace"</span>
-                <input type="text" placeholder="default" spellcheck="false" value=now.workspace_name on:input=set_workspace />
-            </label>
+            {segmented("Mode", &MODES, move || document.workspace.read().settings.mode, set_mode)}
+            {text_field(document, "Workspace", "default", |settings| &mut settings.workspace_name)}
             {lines_field(document, "Replace", "aws_instance.web[0]", &now.replace, |settings, lines| settings.replace = lines)}
             {lines_field(document, "Target", "module.network", &now.target, |settings, lines| settings.target = lines)}
             {lines_field(document, "Exclude", "aws_s3_bucket.logs", &now.exclude, |settings, lines| settings.exclude = lines)}
-            {variables}
-            {before_variables}
+            {variables("Variables", &now.variables, |settings, lines| settings.variables = read_variables(lines))}
+            {(!now.before_variables.is_empty()).then(|| {
+                variables("In Before", &now.before_variables, |settings, lines| settings.before_variables = read_variables(lines))
+            })}
             <p class="quiet">"One to a line. These variables are for After. Use After as Before copies them too."</p>
         </div>
     }
+}
+
+fn stack_form(document: PageDocument) -> impl IntoView {
+    view! {
+        <div class="form">
+            {text_field(document, "Region", "us-east-1", |settings| &mut settings.stack.region)}
+            {text_field(document, "Account", "123456789012", |settings| &mut settings.stack.account)}
+            {text_field(document, "Stack name", "stack", |settings| &mut settings.stack.name)}
+            <p class="quiet">"These give the pseudo parameters, such as "<code>"AWS::Region"</code>". An empty one is an assumption."</p>
+        </div>
+    }
+}
+
+/// Picks out a setting that is unset while its field is blank.
+type TextSetting = fn(&mut Settings) -> &mut Option<String>;
+
+fn text_field(
+    document: PageDocument,
+    label: &'static str,
+    stand_in: &'static str,
+    setting: TextSetting,
+) -> AnyView {
+    let now = setting(&mut document.workspace.read_untracked().settings.clone()).take();
+    let set = move |event| {
+        let text = Some(event_target_value(&event).trim().to_owned()).filter(|text| !text.is_empty());
+        document.edit_settings(|settings| *setting(settings) = text);
+    };
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <input type="text" placeholder=stand_in spellcheck="false" value=now on:input=set />
+        </label>
+    }
+    .into_any()
 }
 
 /// Each line is `name=value`, and a value with an open bracket goes on in the next.
@@ -104,12 +117,8 @@ fn lines_field(
     store: fn(&mut Settings, Vec<String>),
 ) -> impl IntoView + use<> {
     let on_input = move |event| {
-        let lines = event_target_value(&event)
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-            .map(String::from)
-            .collect();
+        let text = event_target_value(&event);
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
         document.edit_settings(|settings| store(settings, lines));
     };
     view! {

@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use super::bridge::{Annotations, Editor, EditorMark, EditorProblem};
 use crate::parts::dialect;
+use crate::reactive::set_if_changed;
 use crate::state::{Page, page};
 
 /// The text is divided into chunks of this many characters. The editor gets the marks only of the chunks in
@@ -78,13 +79,8 @@ fn create(page: Page, host: &web_sys::HtmlElement, state: EditorState) -> Editor
         }));
     });
     let on_scroll = Closure::<dyn Fn(u32, u32)>::new(move |start: u32, end: u32| {
-        let marked = (
-            (start / CHUNK_LENGTH).saturating_sub(1) * CHUNK_LENGTH,
-            (end / CHUNK_LENGTH + 2) * CHUNK_LENGTH,
-        );
-        if state.marked.get_untracked() != marked {
-            state.marked.set(marked);
-        }
+        let (first, last) = ((start / CHUNK_LENGTH).saturating_sub(1), end / CHUNK_LENGTH + 1);
+        set_if_changed(state.marked, (first * CHUNK_LENGTH, (last + 1) * CHUNK_LENGTH));
     });
     let on_cursor = Closure::<dyn Fn(u32)>::new(move |offset| untrack(|| select_block_at(page, offset)));
     let on_paste = Closure::<dyn Fn(String, bool) -> bool>::new(move |text: String, is_whole| {
@@ -134,13 +130,9 @@ fn annotate(page: Page, editor: &Editor, (from, to): (u32, u32), is_stale: bool)
     let details = page.planner.details().filter(|_| !is_stale);
     let selected = details.as_ref().and_then(|details| {
         let place = details.place.as_ref().filter(|place| is_here(place))?;
-        let block = view
-            .blocks
-            .iter()
-            .map(|block| &block.place)
-            .find(|block| block.start == place.start && is_here(block));
-        let look =
-            Look::of_node(dialect(), details.kind, details.change.as_ref().map(|change| change.action), None);
+        let mut blocks = view.blocks.iter().map(|block| &block.place);
+        let block = blocks.find(|block| block.start == place.start && is_here(block));
+        let look = Look::of_node(dialect(), details.kind, details.change.as_ref().map(|it| it.action), None);
         Some((place.start, block.unwrap_or(place).end, look.tone))
     });
     let (start, end, tone) = selected.unwrap_or_default();
@@ -150,43 +142,28 @@ fn annotate(page: Page, editor: &Editor, (from, to): (u32, u32), is_stale: bool)
 fn annotations<'a>(view: &'a View, is_here: &impl Fn(&SourceRange) -> bool) -> Annotations<'a> {
     let mark = |place: &SourceRange, action, text: Option<&'a str>| {
         let Look { tone, icon, word } = Look::of_action(dialect(), action);
-        (is_here(place) && action != Action::NoOp).then_some(EditorMark {
-            start: place.start,
-            tone,
-            icon,
-            text: text.unwrap_or(word),
-        })
+        let mark = EditorMark { start: place.start, tone, icon, text: text.unwrap_or(word) };
+        (is_here(place) && action != Action::NoOp).then_some(mark)
     };
     let problem = |diagnostic: &Diagnostic| {
         let place = diagnostic.place.as_ref().filter(|place| is_here(place))?;
         let parts = [Some(&diagnostic.summary), diagnostic.detail.as_ref(), diagnostic.hint.as_ref()];
         let text = parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join("\n");
-        Some(EditorProblem {
-            start: place.start,
-            end: place.end,
-            error: diagnostic.severity == Severity::Error,
-            text,
-        })
+        let error = diagnostic.severity == Severity::Error;
+        Some(EditorProblem { start: place.start, end: place.end, error, text })
     };
     Annotations {
         glyphs: view.blocks.iter().filter_map(|block| mark(&block.place, block.action?, None)).collect(),
-        hints: view
-            .hints
-            .iter()
-            .filter_map(|hint| mark(&hint.place, hint.action, Some(&hint.text)))
-            .collect(),
+        hints: view.hints.iter().filter_map(|it| mark(&it.place, it.action, Some(&it.text))).collect(),
         problems: view.diagnostics.iter().filter_map(problem).collect(),
     }
 }
 
 fn select_block_at(page: Page, offset: u32) {
-    let Some(view) = page.planner.current().filter(|_| !page.planner.is_stale()) else { return };
+    let Some(view) = page.planner.in_step() else { return };
     let is_here = open_file_test(page);
-    let around = view
-        .blocks
-        .iter()
-        .filter(|block| is_here(&block.place) && (block.place.start..=block.place.end).contains(&offset));
-    let innermost = around.max_by_key(|block| block.place.start);
+    let is_around = |place: &SourceRange| is_here(place) && (place.start..=place.end).contains(&offset);
+    let innermost = view.blocks.iter().filter(|it| is_around(&it.place)).max_by_key(|it| it.place.start);
     // One instance of a block stays selected while the cursor moves about in that block.
     let selected_place = page.planner.selection_details().and_then(|details| details.place.clone());
     if innermost.is_none_or(|block| selected_place.as_ref() != Some(&block.place)) {

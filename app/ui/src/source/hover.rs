@@ -11,7 +11,7 @@ use crate::state::Page;
 pub(super) fn value_source(page: Page) -> JsValue {
     let ask = move |offset: u32, answer: js_sys::Function| {
         // The last good plan knows other offsets than the text has.
-        if untrack(|| page.planner.current().is_none() || page.planner.is_stale()) {
+        if untrack(|| page.planner.in_step()).is_none() {
             return;
         }
         let (side, path) = (page.document.side.get_untracked(), page.document.path.get_untracked());
@@ -19,11 +19,8 @@ pub(super) fn value_source(page: Page) -> JsValue {
             let Reply::Explain(reply) = reply else { return };
             let _ = answer.call1(&JsValue::NULL, &serde_json::to_string(&reply).unwrap_or_default().into());
         };
-        page.planner.ask(
-            Subject::Shown,
-            Query::Explain(ExplainQuery::Hover { side, path, offset }),
-            Box::new(take),
-        );
+        let query = Query::Explain(ExplainQuery::Hover { side, path, offset });
+        page.planner.ask(Subject::Shown, query, Box::new(take));
     };
     Closure::<dyn Fn(u32, js_sys::Function)>::new(ask).into_js_value()
 }

@@ -22,14 +22,11 @@ pub(super) fn Problems(children: Children) -> impl IntoView {
     let is_open = RwSignal::new(false);
     Effect::new(move || is_open.set(has_errors.get()));
     let status = move || {
-        let (tone, name, text) = match (count(Severity::Error), count(Severity::Warning)) {
-            (0, 0) => ("none", "check", "No problems".into()),
-            (0, warnings) => ("update", "warning", counted(warnings, "warning")),
-            (errors, 0) => ("delete", "error", counted(errors, "error")),
-            (errors, warnings) => {
-                ("delete", "error", format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")))
-            }
-        };
+        let kinds = [(Severity::Error, "error"), (Severity::Warning, "warning")];
+        let found: Vec<_> = kinds.into_iter().filter(|&(severity, _)| count(severity) > 0).collect();
+        let (tone, name) = found.first().map_or(("none", "check"), |&(worst, _)| severity_look(worst));
+        let counts: Vec<_> = found.iter().map(|&(severity, noun)| counted(count(severity), noun)).collect();
+        let text = if counts.is_empty() { "No problems".to_owned() } else { counts.join(", ") };
         view! { <span class="status" data-tone=tone>{icon(name)}{text}</span> }
     };
     let list = move || {
@@ -63,14 +60,13 @@ fn fragment_hint(page: Page) -> Option<AnyView> {
     let view = page.planner.latest();
     let without_value =
         view.assumptions.iter().filter(|it| it.kind == AssumptionKind::Missing && it.has_stand_in());
-    let lead = match without_value.count() {
+    let (names, values) = match without_value.count() {
         0 => return None,
-        1 => "1 name is not declared. If this is only part of a configuration, give it a value in the "
-            .to_owned(),
-        count => format!(
-            "{count} names are not declared. If this is only part of a configuration, give them values in the "
-        ),
+        1 => ("1 name is".to_owned(), "it a value"),
+        count => (format!("{count} names are"), "them values"),
     };
+    let lead =
+        format!("{names} not declared. If this is only part of a configuration, give {values} in the ");
     let open = move |_| page.panes.show_assumptions();
     let hint = view! {
         <li class="edits">{icon("question")}<p>{lead}<button class="link" on:click=open>"Assumptions tab"</button>"."</p></li>

@@ -14,18 +14,15 @@ pub(super) fn name_field(page: Page, old: String, renaming: RwSignal<Option<Stri
         let _ = field.focus();
         field.select();
     });
-    let initial = old.clone();
+    let (initial, kept) = (old.clone(), old.clone());
     // Enter and Esc only move the focus away. The rename happens on blur, so it runs exactly once.
-    let on_key = {
-        let old = old.clone();
-        move |event: ev::KeyboardEvent| {
-            if event.key() == "Escape" {
-                event_target::<web_sys::HtmlInputElement>(&event).set_value(&old);
-            }
-            if matches!(event.key().as_str(), "Enter" | "Escape") {
-                event.prevent_default();
-                browser::focus(".cm-content");
-            }
+    let on_key = move |event: ev::KeyboardEvent| {
+        if event.key() == "Escape" {
+            event_target::<web_sys::HtmlInputElement>(&event).set_value(&kept);
+        }
+        if matches!(event.key().as_str(), "Enter" | "Escape") {
+            event.prevent_default();
+            browser::focus(".cm-content");
         }
     };
     let on_blur = move |event: ev::FocusEvent| {

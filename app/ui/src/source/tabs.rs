@@ -59,9 +59,8 @@ fn file_tab(page: Page, path: String, renaming: RwSignal<Option<String>>) -> Any
     let has_error = move || {
         let view = page.planner.latest();
         let errors = view.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
-        errors
-            .flat_map(|error| &error.place)
-            .any(|place| place.side == document.side.get() && place.path == *path.read_value())
+        let mut places = errors.flat_map(|error| &error.place);
+        places.any(|place| place.side == document.side.get() && place.path == *path.read_value())
     };
     let is_unread = move || unread_file(page, &path.read_value()).is_some();
     let rename = move || renaming.set((!document.is_read_only).then(|| path.get_value()));

@@ -11,6 +11,7 @@ use wasm_bindgen::JsCast;
 
 use super::{DocumentOrigin, Page};
 use crate::browser::{self, local_storage};
+use crate::reactive::{Timeout, set_if_changed};
 
 /// In session storage: the key of this tab's own version.
 const OWN_KEY: &str = "planscope.own-draft";
@@ -22,7 +23,8 @@ const NEXT_FRAME: Duration = Duration::from_millis(20);
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Drafts {
     own: StoredValue<Option<OwnVersion<JsString>>, LocalStorage>,
-    pending: StoredValue<Option<TimeoutHandle>>,
+    /// The next step of saving a large workspace.
+    pending: Timeout,
     /// Whether the last edit could not be saved.
     pub(crate) is_failing: RwSignal<bool>,
     /// Notified when there may be room again.
@@ -52,23 +54,12 @@ impl Drafts {
         self.is_failing.set(false);
     }
 
-    /// Runs `step` after a wait, unless another edit or [`flush`] comes first.
-    fn after(self, wait: Duration, step: impl FnOnce() + 'static) {
-        let step = move || {
-            if self.pending.try_update_value(Option::take).flatten().is_some() {
-                step();
-            }
-        };
-        self.pending.set_value(set_timeout_with_handle(step, wait).ok());
-    }
-
     fn adopt(self, own: Option<OwnVersion<JsString>>) {
         // Without session storage, a reload opens the newest draft.
-        if let Ok(Some(session)) = window().session_storage() {
-            let _ = own
-                .as_ref()
-                .map_or_else(|| session.remove_item(OWN_KEY), |it| session.set_item(OWN_KEY, it.key()));
-        }
+        let _ = window().session_storage().ok().flatten().map(|session| match &own {
+            Some(own) => session.set_item(OWN_KEY, own.key()),
+            None => session.remove_item(OWN_KEY),
+        });
         // Back and Forward find the draft again by this.
         browser::set_history_state(own.as_ref().map_or("", OwnVersion::key));
         self.own.set_value(own);
@@ -166,14 +157,14 @@ pub(super) fn save_edits(page: Page) {
         if document.generation.get() == 0 || document.origin.get() != DocumentOrigin::Edited {
             return;
         }
-        drafts.pending.write_value().take().into_iter().for_each(|timer| timer.clear());
+        drafts.pending.cancel();
         let size =
             document.workspace.with(|it| it.after.iter().chain(&it.before).map(|file| file.text.len()).sum());
         match size {
             ..LARGE_BYTES => save(page, encode(page)),
-            _ => drafts.after(PAUSE, move || {
+            _ => drafts.pending.start(PAUSE, move || {
                 let encoded = encode(page);
-                drafts.after(NEXT_FRAME, move || save(page, encoded));
+                drafts.pending.start(NEXT_FRAME, move || save(page, encoded));
             }),
         }
     });
@@ -188,8 +179,7 @@ pub(super) fn save_edits(page: Page) {
 
 /// Saves at once if a save is waiting for a pause in typing.
 pub(super) fn flush(page: Page) {
-    if let Some(timer) = page.drafts.pending.try_update_value(Option::take).flatten() {
-        timer.clear();
+    if page.drafts.pending.cancel() {
         save(page, encode(page));
     }
 }
@@ -203,10 +193,8 @@ fn encode(Page { document, .. }: Page) -> EncodedVersion<JsString> {
 fn save(page: Page, encoded: EncodedVersion<JsString>) {
     let drafts = page.drafts;
     let saved = drafts::save(&BrowserStore, drafts.own.read_value().as_ref(), encoded);
-    let (was_failing, is_failing) = (drafts.is_failing.get_untracked(), saved.is_none());
-    if was_failing != is_failing {
-        drafts.is_failing.set(is_failing);
-    }
+    let was_failing = drafts.is_failing.get_untracked();
+    set_if_changed(drafts.is_failing, saved.is_none());
     if saved.is_some() {
         // A reload must now find the draft and not the link that it began as.
         browser::clear_fragment();

@@ -23,8 +23,8 @@ pub(super) async fn first() -> Option<(Workspace, Option<View>)> {
     }
 }
 
-pub(crate) async fn open(page: Page, example: &Example) {
-    match fetch_in("examples", example).await {
+pub(crate) async fn open(page: Page, example: Example) {
+    match fetch_in("examples", &example).await {
         Some(workspace) => page.open(workspace, ViewState::default(), DocumentOrigin::Example),
         None => page.notices.warn("The example could not be loaded. Check your connection and try again."),
     }

@@ -5,6 +5,7 @@ use planscope_page_model::lesson::{LessonRun, LessonSteps};
 use planscope_protocol::Workspace;
 
 use super::{DocumentOrigin, PageDocument};
+use crate::reactive::set_if_changed;
 
 impl PageDocument {
     /// Calls `ask` with the lesson run and the lesson's steps. `None` without a lesson, and while one is
@@ -53,13 +54,14 @@ impl PageDocument {
         }
     }
 
+    /// The open step's files as they were last stored, which may lag behind the editor.
+    pub(crate) fn step_files(self) -> Option<Workspace> {
+        untrack(|| self.read_lesson_run(|run, steps| run.files(steps, self.progress.step.get())))
+    }
+
     /// Puts the open step's files into the editor.
     pub(crate) fn show_step_files(self) {
-        let step = self.progress.step.get_untracked();
-        let Some(files) = untrack(|| self.read_lesson_run(|lesson_run, steps| lesson_run.files(steps, step)))
-        else {
-            return;
-        };
+        let Some(files) = self.step_files() else { return };
         self.swap_files(files);
         // Only a draft keeps the edits of the other steps.
         if !self.progress.lesson_run.read_untracked().edits.is_empty() && !self.is_read_only {
@@ -70,8 +72,6 @@ impl PageDocument {
     /// Replaces the files without counting as the user's edit: it makes no draft, and works in a read-only
     /// page.
     pub(crate) fn swap_files(self, files: Workspace) {
-        if *self.workspace.read_untracked() != files {
-            self.workspace.set(files);
-        }
+        set_if_changed(self.workspace, files);
     }
 }

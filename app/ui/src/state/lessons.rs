@@ -104,9 +104,9 @@ pub(super) fn fetch_original(page: Page, folder: String) {
 /// Continues the lesson run that came in a zip. The open files are the zip's, which may have been edited
 /// since it was saved.
 pub(super) fn resume_lesson_run(page: Page, lesson_run: LessonRun) {
-    let (document, step) = (page.document, page.document.progress.step.get_untracked());
+    let document = page.document;
     document.progress.lesson_run.set(lesson_run);
-    let kept = untrack(|| document.read_lesson_run(|lesson_run, steps| lesson_run.files(steps, step)));
+    let kept = document.step_files();
     if let Some(kept) = kept.filter(|kept| is_same_in_zip(kept, &document.workspace.read_untracked())) {
         document.swap_files(kept);
     }

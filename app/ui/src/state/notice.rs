@@ -7,6 +7,7 @@ use planscope_protocol::Workspace;
 use planscope_protocol::link::Link;
 
 use super::DocumentOrigin;
+use crate::reactive::Timeout;
 
 const LINGER: Duration = Duration::from_secs(9);
 /// A long notice stays for as long as it takes to read.
@@ -16,7 +17,7 @@ const PER_CHARACTER: Duration = Duration::from_millis(70);
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Notices {
     pub(crate) current: RwSignal<Option<Notice>>,
-    timer: StoredValue<Option<TimeoutHandle>>,
+    timer: Timeout,
     /// Counts the notices that have offered an Undo.
     pub(crate) undos_offered: StoredValue<u32>,
 }
@@ -92,16 +93,14 @@ impl Notices {
         }
         if !notice.is_warning {
             let linger = LINGER.max(PER_CHARACTER * notice.text.len() as u32);
-            self.timer.set_value(set_timeout_with_handle(move || self.dismiss(), linger).ok());
+            self.timer.start(linger, move || self.dismiss());
         }
         self.current.set(Some(notice));
     }
 
     /// Stops the timer that would dismiss the notice, as when the pointer is on it.
     pub(crate) fn hold(self) {
-        if let Some(timer) = self.timer.get_value() {
-            timer.clear();
-        }
+        self.timer.cancel();
     }
 
     pub(crate) fn dismiss(self) {

@@ -14,12 +14,11 @@ extern "C" {
 /// The service worker downloads the whole site, so it starts only once the first plan is drawn and the engine
 /// has loaded.
 pub(super) fn start(page: Page) {
-    Effect::new(move |was_started: Option<bool>| {
-        let is_due =
-            was_started != Some(true) && page.planner.shown.read().is_some() && page.planner.has_engine.get();
-        if is_due {
+    // Both conditions hold for good once they do, so the effect starts it only once.
+    let is_due = Memo::new(move |_| page.planner.shown.read().is_some() && page.planner.has_engine.get());
+    Effect::new(move || {
+        if is_due.get() {
             keep_offline(Closure::<dyn Fn()>::new(move || page.is_outdated.set(true)).into_js_value());
         }
-        is_due || was_started == Some(true)
     });
 }

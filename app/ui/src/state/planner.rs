@@ -91,6 +91,11 @@ impl Planner {
         self.is_current.get().then(|| latest.view.clone())
     }
 
+    /// [`Planner::current`], if that is also the plan that is drawn, so that its source ranges fit the text.
+    pub(crate) fn in_step(self) -> Option<Arc<View>> {
+        self.current().filter(|_| !self.is_stale())
+    }
+
     pub(crate) fn scene(self) -> Arc<IndexedScene> {
         self.shown.read().as_ref().map(|planned| planned.scene.clone()).unwrap_or_default()
     }

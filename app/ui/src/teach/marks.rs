@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use leptos::prelude::*;
 use planscope_page_model::IndexedScene;
-use planscope_protocol::{EffectKind, Passes, Play};
+use planscope_protocol::{Edge, EffectKind, Passes, Play};
 
 use super::job_progress::{CardMark, JobProgress};
 use super::player::Player;
@@ -63,10 +63,8 @@ impl Marks {
         let races = || passes.races.iter();
         cards.extend(races().filter_map(|race| Some((race.first.clone()?, ("awaited", "should go first")))));
         cards.extend(races().filter_map(|race| Some((race.then.clone()?, ("race", "too early")))));
-        let edges = passes
-            .arrows
-            .iter()
-            .map(|(first, then, touch)| (IndexedScene::edge_key(first, then), of_touch(*touch).0));
+        let arrows = passes.arrows.iter();
+        let edges = arrows.map(|(first, then, it)| (IndexedScene::edge_key(first, then), of_touch(*it).0));
         Self { cards, edges: edges.collect(), rest: None }
     }
 
@@ -86,17 +84,11 @@ impl Marks {
 
     fn of_spotlight(ids: &[String], scene: &IndexedScene) -> Self {
         let lit: HashSet<&String> = ids.iter().collect();
-        let id = |node: u32| {
-            scene.graph.nodes.get(node as usize).map(|node| &node.id).filter(|id| lit.contains(id))
-        };
-        let edges = scene
-            .graph
-            .edges
-            .iter()
-            .filter_map(|edge| Some((IndexedScene::edge_key(id(edge.from)?, id(edge.to)?), "lit")));
+        let id = |node: u32| Some(&scene.graph.nodes.get(node as usize)?.id).filter(|id| lit.contains(id));
+        let mark = |edge: &Edge| Some((IndexedScene::edge_key(id(edge.from)?, id(edge.to)?), "lit"));
         Self {
             cards: ids.iter().map(|id| (id.clone(), ("lit", ""))).collect(),
-            edges: edges.collect(),
+            edges: scene.graph.edges.iter().filter_map(mark).collect(),
             rest: Some("dim"),
         }
     }

@@ -5,7 +5,7 @@ use planscope_look::counted;
 use planscope_protocol::{Effect as PassEffect, Pass, Passes, ViewState};
 
 use super::{arrow, marks};
-use crate::parts::{aria, choice, icon, place_link, prose, quiet, reason, set_member, toggle, words};
+use crate::parts::{aria, icon, place_link, prose, quiet, reason, segmented, set_member, toggle, words};
 use crate::state::page;
 
 pub(super) fn dock() -> AnyView {
@@ -24,10 +24,9 @@ pub(super) fn dock() -> AnyView {
         let mut state = state.write();
         (state.passes.at, state.selection) = (names.read_untracked().get(place).cloned(), None);
     };
-    let graph = move |label: &'static str, is_plan_graph: bool| {
-        let is_chosen = move || passes.read().is_plan_graph == is_plan_graph;
-        choice(label, is_chosen, move || state.write().passes.plan = is_plan_graph)
-    };
+    let (is_plan_graph, set_graph) =
+        (move || passes.read().is_plan_graph, move |it| state.write().passes.plan = it);
+    let graphs = move || [(false, words().page.apply_graph), (true, words().page.plan_graph)];
     let stop = move |index: usize| {
         let pass = move || passes.read().all.get(index).cloned();
         let name = move || pass().map_or_else(|| "Finished".to_owned(), |pass| title(&pass.name));
@@ -43,11 +42,10 @@ pub(super) fn dock() -> AnyView {
         }
     };
     let current = Memo::new(move |_| {
-        passes.with(|passes| {
-            passes.all.get(passes.at? as usize).map(|pass| Pass { is_off: false, ..pass.clone() })
-        })
+        let passes = passes.read();
+        Some(Pass { is_off: false, ..passes.all.get(passes.at? as usize)?.clone() })
     });
-    let lacks_graph = move || passes.read().is_plan_graph && !state.read().passes.plan;
+    let lacks_graph = move || is_plan_graph() && !state.read().passes.plan;
     view! {
         <section class="dock" aria-label="Passes">
             <div class="dock-bar stepper">
@@ -58,10 +56,7 @@ pub(super) fn dock() -> AnyView {
             <div class="dock-body" tabindex="0">
                 <div>
                     {move || current.get().map_or_else(finished, |pass| rule(state, pass))}
-                    <div class="segmented" role="group" aria-label="Graph to build">
-                        {move || graph(words().page.apply_graph, false)}
-                        {move || graph(words().page.plan_graph, true)}
-                    </div>
+                    {move || segmented("Graph to build", &graphs(), is_plan_graph, set_graph)}
                     <p class="quiet" hidden=move || !lacks_graph()>{move || words().page.no_apply_graph}</p>
                 </div>
                 <div aria-live="polite">{move || passes.with(|passes| (races(passes), passes.at.map_or_else(|| summaries(passes, go), |_| effects(passes))))}</div>

@@ -12,11 +12,14 @@ use planscope_protocol::{
 use super::arrow;
 use super::job_progress::{JobProgress, status_counts};
 use crate::changes::check_card;
-use crate::parts::{choice, icon, icon_button, prose, reason, shown_value, words};
+use crate::parts::{choice, icon, icon_button, prose, reason, segmented, shown_value, words};
+use crate::reactive::repeat_while;
 use crate::state::{Page, Pane, on_change, page};
 
 const ROUND: Duration = Duration::from_millis(1100);
 const PARALLELISMS: [u32; 7] = [1, 2, 3, 5, 10, 30, 100];
+const FAILURE_POINTS: [(Option<FailurePoint>, &str); 2] =
+    [(Some(FailurePoint::Provisioner), "Its provisioners"), (Some(FailurePoint::Operation), "The provider")];
 const MAX_LISTED: usize = 12;
 
 #[derive(Clone, Copy)]
@@ -27,7 +30,7 @@ pub(super) struct Player {
     cursor: RwSignal<u32>,
     is_running: RwSignal<bool>,
     /// The length of the apply, and the cursor limited to it. Both are zero while nothing is played.
-    rounds: Memo<u32>,
+    pub(super) rounds: Memo<u32>,
     pub(super) time: Memo<u32>,
     /// Whether the player's details are on show. A phone has room for either those or a lesson's text.
     pub(super) is_expanded: RwSignal<bool>,
@@ -40,16 +43,11 @@ impl Player {
             Memo::new(move |_| page.planner.view().teaching.play.as_ref().map_or(0, |play| play.rounds));
         let time = Memo::new(move |_| rounds.get().min(cursor.get()));
         let player = Self { page, cursor, is_running, rounds, time, is_expanded: RwSignal::new(false) };
-        Effect::new(move |timer: Option<Option<IntervalHandle>>| {
-            timer.flatten().into_iter().for_each(|timer| timer.clear());
-            let tick = move || {
-                cursor.set(time.get_untracked() + 1);
-                if cursor.get_untracked() >= rounds.get_untracked() {
-                    is_running.set(false);
-                }
-            };
-            (is_running.get() && rounds.get() > 0).then(|| set_interval_with_handle(tick, ROUND).ok())?
-        });
+        let tick = move || match time.get_untracked() + 1 {
+            next if next >= rounds.get_untracked() => player.pause_at(next),
+            next => cursor.set(next),
+        };
+        repeat_while(move || is_running.get() && rounds.get() > 0, ROUND, tick);
         on_change(page.document.generation, move || is_running.set(false));
         // An edit can leave nothing to play.
         let is_halted = Memo::new(move |_| {
@@ -229,23 +227,14 @@ fn unknown(learned: &ResolvedUnknown, time: u32) -> AnyView {
 }
 
 fn failure_card(player: Player, failure: &Failure) -> AnyView {
-    let (state, name) = (player.page.document.view, failure.name.clone());
-    let fault = |label: &'static str, fault: FailurePoint| {
-        let (asked, set) = (name.clone(), name.clone());
-        let is_chosen =
-            move || state.read().play.as_ref().is_some_and(|play| play.failing.get(&asked) == Some(&fault));
-        choice(label, is_chosen, move || player.change(|play| play.failing.extend([(set.clone(), fault)])))
+    let (state, name) = (player.page.document.view, StoredValue::new(failure.name.clone()));
+    let point = move || state.read().play.as_ref()?.failing.get(&*name.read_value()).copied();
+    let set_point = move |point: Option<_>| {
+        player.change(|play| play.failing.extend(point.map(|it| (name.get_value(), it))))
     };
-    let faults = failure.has_provisioners.then(|| {
-        view! {
-            <div class="segmented" role="group" aria-label="What fails">
-                {fault("Its provisioners", FailurePoint::Provisioner)}
-                {fault("The provider", FailurePoint::Operation)}
-            </div>
-        }
-    });
-    let heading = prose(&format!("`{name}` fails"));
-    let undo = move |_| player.change(|play| play.failing.retain(|other, _| *other != name));
+    let faults = failure.has_provisioners.then(|| segmented("What fails", &FAILURE_POINTS, point, set_point));
+    let heading = prose(&format!("`{}` fails", failure.name));
+    let undo = move |_| player.change(|play| play.failing.retain(|other, _| *other != *name.read_value()));
     view! {
         <div class="races" data-tone="delete">
             <div class="pair"><h4>{icon("error")}<span>{heading}</span></h4><button class="link" on:click=undo>"Undo"</button></div>

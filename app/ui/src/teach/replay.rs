@@ -10,6 +10,7 @@ use super::arrow;
 use super::job_progress::{JobProgress, status_counts};
 use super::player::Player;
 use crate::parts::{aliased, icon, prose, reason};
+use crate::reactive::repeat_while;
 use crate::state::page;
 
 const FRAME: u32 = 100;
@@ -17,9 +18,8 @@ const MAX_ROWS: usize = 200;
 
 pub(super) fn dock() -> AnyView {
     let (page, player) = (page(), expect_context::<Player>());
-    let (state, time) = (page.document.view, player.time);
+    let (state, time, total) = (page.document.view, player.time, player.rounds);
     let play = Memo::new(move |_| page.planner.view().teaching.play.clone().unwrap_or_default());
-    let total = Memo::new(move |_| play.read().rounds);
     let (is_running, chosen_speed) = (RwSignal::new(false), RwSignal::new(None));
     let speed = move || chosen_speed.get().unwrap_or_else(|| timeline::fitting_speed(total.get()));
     let pause_at = move |time| {
@@ -35,18 +35,11 @@ pub(super) fn dock() -> AnyView {
             pause_at(u32::MAX);
         }
     });
-    Effect::new(move || {
-        let stride = FRAME * speed();
-        let tick = move || match time.get_untracked() + stride {
-            next if next >= total.get_untracked() => pause_at(next),
-            next => player.pause_at(next),
-        };
-        if is_running.get()
-            && let Ok(timer) = set_interval_with_handle(tick, Duration::from_millis(FRAME.into()))
-        {
-            on_cleanup(move || timer.clear());
-        }
-    });
+    let tick = move || match time.get_untracked() + FRAME * untrack(speed) {
+        next if next >= total.get_untracked() => pause_at(next),
+        next => player.pause_at(next),
+    };
+    repeat_while(move || is_running.get(), Duration::from_millis(FRAME.into()), tick);
     let play_or_pause = move |_| {
         if time.get_untracked() == total.get_untracked() {
             player.pause_at(0);
@@ -118,11 +111,8 @@ fn bars(play: &Play, time: Memo<u32>) -> AnyView {
             _ if job.end > total => "unfinished".to_owned(),
             _ => duration(job.end - job.start),
         };
-        let place = format!(
-            "left: {}; width: {}",
-            percent(job.start),
-            percent(job.end.min(total) - job.start.min(total))
-        );
+        let width = percent(job.end.min(total) - job.start.min(total));
+        let place = format!("left: {}; width: {width}", percent(job.start));
         let (own, card) = (job.clone(), job.card.clone());
         view! {
             <li>

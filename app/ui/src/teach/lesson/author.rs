@@ -9,6 +9,9 @@ use super::grading::warning;
 use super::question_form::{field, new_goal, question_row, replace_task};
 use crate::parts::{choice, icon, prose};
 
+const SOLUTION_FAILS: &str =
+    "The step's solution no longer reaches its goals, so learners are not offered it.";
+
 /// Edits the document's lesson, or starts one from the view on show.
 pub(super) fn open(session: LessonSession) {
     let document = session.page.document;
@@ -16,10 +19,8 @@ pub(super) fn open(session: LessonSession) {
         // The Undo of a lesson that was just closed would replace this one.
         session.page.notices.withdraw_undo();
         let view = ViewState { selection: None, ..document.view.get_untracked() };
-        session.edit(|lesson| {
-            (lesson.title, lesson.steps) =
-                ("My lesson".into(), vec![LessonStep { view, ..LessonStep::default() }])
-        });
+        let steps = vec![LessonStep { view, ..LessonStep::default() }];
+        session.edit(|lesson| (lesson.title, lesson.steps) = ("My lesson".into(), steps));
         session.index.set(0);
     }
     session.write();
@@ -34,12 +35,8 @@ pub(super) fn form(session: LessonSession) -> AnyView {
     let page = session.page;
     // The fields are drawn anew only when they change in kind or number, so that typing keeps its focus.
     let shape = Memo::new(move |_| {
-        let asks = session.step.get().map(|step| {
-            (
-                step.predict.map(|question| question.ask),
-                step.goals.iter().map(|goal| goal.ask).collect::<Vec<_>>(),
-            )
-        });
+        let goal_asks = |step: &LessonStep| step.goals.iter().map(|goal| goal.ask).collect::<Vec<_>>();
+        let asks = session.step.get().map(|step| (goal_asks(&step), step.predict.map(|it| it.ask)));
         (session.index.get(), session.read(|lesson| lesson.steps.len()), asks)
     });
     let fields = move |_| untrack(|| session.step.get().map(|step| step_form(session, step)));
@@ -70,30 +67,23 @@ pub(super) fn form(session: LessonSession) -> AnyView {
 fn step_form(session: LessonSession, step: LessonStep) -> AnyView {
     let (is_predict, is_fix) = (step.predict.is_some(), step.is_fix());
     let kind = |label: &'static str, is_chosen: bool, predict: Option<Question>, goals: Vec<Goal>| {
-        choice(
-            label,
-            move || is_chosen,
-            move || {
-                if !is_chosen {
-                    let old = session.step.get_untracked().unwrap_or_default();
-                    let report =
-                        if is_predict { "Removed the step's question." } else { "Removed the step's goals." };
-                    replace_task(session, report, old.is_graded(), |step| {
-                        // A question is about the files that its author sees, unless they say otherwise.
-                        (step.predict, step.goals, step.fresh) =
-                            (predict.clone(), goals.clone(), predict.is_some());
-                        (step.solution, step.solution_fails) = (Vec::new(), false);
-                    });
-                }
-            },
-        )
+        let report = if is_predict { "Removed the step's question." } else { "Removed the step's goals." };
+        let choose = move || {
+            if !is_chosen {
+                replace_task(session, report, is_predict || is_fix, |step| {
+                    // A question is about the files that its author sees, unless they say otherwise.
+                    (step.predict, step.goals, step.fresh) =
+                        (predict.clone(), goals.clone(), predict.is_some());
+                    (step.solution, step.solution_fails) = (Vec::new(), false);
+                });
+            }
+        };
+        choice(label, move || is_chosen, choose)
     };
+    let goal_row = |(index, goal): (usize, &Goal)| question_row(session, Some(index), &goal.question());
     let rows = match &step.predict {
         Some(question) => vec![question_row(session, None, question)],
-        None => (0..)
-            .zip(&step.goals)
-            .map(|(index, goal)| question_row(session, Some(index), &goal.question()))
-            .collect(),
+        None => step.goals.iter().enumerate().map(goal_row).collect(),
     };
     let add_goal = move |_| session.edit_step(|step| step.goals.push(new_goal(Ask::Action)));
     let feedback = step.is_graded().then(|| view! {
@@ -164,14 +154,11 @@ fn spotlight(session: LessonSession) -> AnyView {
 
 /// Tells the author what the learner will see, or what is wrong with the step.
 fn preview(session: LessonSession) -> AnyView {
-    if let Some(warning) =
-        session.grade.get().zip(session.source()).and_then(|(grade, source)| warning(grade, source))
-    {
-        return view! { <p class="doubt">{icon("warning")}<span>{prose(&warning)}</span></p> }.into_any();
-    }
-    if session.step.read().as_ref().is_some_and(|step| step.solution_fails) {
-        let text = "The step's solution no longer reaches its goals, so learners are not offered it.";
-        return view! { <p class="doubt">{icon("warning")}<span>{text}</span></p> }.into_any();
+    let mistake =
+        session.grade.get().zip(session.source()).and_then(|(grade, source)| warning(grade, source));
+    let solution_fails = || session.step.read().as_ref().is_some_and(|step| step.solution_fails);
+    if let Some(doubt) = mistake.as_deref().or_else(|| solution_fails().then_some(SOLUTION_FAILS)) {
+        return view! { <p class="doubt">{icon("warning")}<span>{prose(doubt)}</span></p> }.into_any();
     }
     let text = match session.step.get().and_then(|step| step.predict) {
         Some(question) => format!("The learner is asked: {} The engine grades the answer.", quiz::prompt(&question, Dialect::Terraform)),

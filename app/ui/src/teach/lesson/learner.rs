@@ -111,10 +111,9 @@ fn help(session: LessonSession, step: StoredValue<LessonStep>) -> AnyView {
     let (has_hint, has_solution) = step.with_value(|step| (!step.hint.is_empty(), step.has_solution()));
     let solve = move |_| {
         let index = session.index.get_untracked();
-        match untrack(|| page.document.read_lesson_run(|lesson_run, steps| lesson_run.solution(steps, index)))
-        {
+        match untrack(|| page.document.read_lesson_run(|run, steps| run.solution(steps, index))) {
             Some(solved) => {
-                page.edit_with_undo("The files now hold the lesson's solution.", |files| *files = solved)
+                page.edit_with_undo("The files now hold the lesson's solution.", |it| *it = solved)
             }
             None => page.notices.warn("The solution does not fit these files. Press Start again first."),
         }

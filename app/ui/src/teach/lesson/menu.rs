@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use planscope_page_model::example::Example;
 
 use super::{author, session};
-use crate::parts::{Menu, fetched_section, icon, section};
+use crate::parts::{Menu, fetched_section, icon, menu_item, section};
 use crate::state::lessons;
 
 #[component]
@@ -13,13 +13,10 @@ pub(crate) fn LessonMenu() -> impl IntoView {
 fn contents() -> AnyView {
     let session = session();
     let items = fetched_section("Lessons, a few minutes each", "lessons", lessons::list(), item);
-    let own = view! {
-        <button class="menu-item" on:click=move |_| author::open(session)>
-            <strong>{if session.page.document.lesson.read_untracked().is_some() { "Edit this lesson" } else { "Make a lesson" }}</strong>
-            <span>"Add notes and graded questions to this workspace, and share it"</span>
-        </button>
-    };
-    view! { {items}{section("For teachers", vec![own.into_any()])} }.into_any()
+    let has_lesson = session.page.document.lesson.read_untracked().is_some();
+    let title = if has_lesson { "Edit this lesson" } else { "Make a lesson" };
+    let about = "Add notes and graded questions to this workspace, and share it";
+    (items, section("For teachers", vec![menu_item(title, about, move || author::open(session))])).into_any()
 }
 
 fn item(lesson: Example) -> AnyView {

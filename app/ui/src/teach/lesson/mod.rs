@@ -92,8 +92,7 @@ impl LessonSession {
     fn go(self, index: usize) {
         let (document, left) = (self.page.document, self.index.get_untracked());
         let files = document.workspace.get_untracked();
-        let kept = untrack(|| document.read_lesson_run(|lesson_run, steps| lesson_run.files(steps, left)));
-        let is_new = kept.is_some_and(|kept| kept != files);
+        let is_new = document.step_files().is_some_and(|kept| kept != files);
         // Files are stored as soon as they pass, so files that differ from the stored ones have not passed.
         if is_new && self.step.read_untracked().as_ref().is_some_and(LessonStep::is_fix) {
             self.solved.write().remove(&left);

@@ -19,11 +19,8 @@ const ASKS: [(Ask, &str); 8] = [
 ];
 
 pub(super) fn new_goal(ask: Ask) -> Goal {
-    let is = quiz::choices(&Question { ask, about: Vec::new() }, Dialect::Terraform)
-        .into_iter()
-        .next()
-        .map(|(word, _)| word);
-    Goal { ask, about: Vec::new(), is: is.unwrap_or_default() }
+    let choices = quiz::choices(&Question { ask, about: Vec::new() }, Dialect::Terraform);
+    Goal { ask, about: Vec::new(), is: choices.first().map(|(word, _)| word.clone()).unwrap_or_default() }
 }
 
 /// The fields of the step's question, or of the goal with the index `goal`.
@@ -36,12 +33,11 @@ pub(super) fn question_row(session: LessonSession, goal: Option<usize>, question
         let step = session.step.get_untracked().unwrap_or_default();
         let old = goal.map_or(step.predict, |index| step.goals.get(index).map(Goal::question));
         let is_filled = old.is_some_and(|old| !old.about.is_empty());
-        replace_task(session, "Changed the question, and emptied its fields.", is_filled, |step| match goal
-            .and_then(|index| step.goals.get_mut(index))
-        {
+        let change = |step: &mut LessonStep| match goal.and_then(|index| step.goals.get_mut(index)) {
             Some(goal) => *goal = new_goal(ask),
             None => step.predict = Some(Question { ask, about: Vec::new() }),
-        });
+        };
+        replace_task(session, "Changed the question, and emptied its fields.", is_filled, change);
     };
     let subject = |(slot, &label): (usize, &&'static str)| {
         let list = match (ask, slot) {

@@ -76,9 +76,7 @@ fn number_field(session: LessonSession) -> AnyView {
     let typed = RwSignal::new(String::new());
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        session
-            .answer
-            .set(typed.read_untracked().trim().parse::<u32>().ok().map(|number| number.to_string()));
+        session.answer.set(typed.read_untracked().trim().parse::<u32>().ok().map(|it| it.to_string()));
     };
     view! {
         <form on:submit=submit>

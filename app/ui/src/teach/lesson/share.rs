@@ -85,11 +85,8 @@ impl LessonShare {
 
 fn about_unread(paths: &[String]) -> Option<String> {
     let (first, others) = paths.split_first()?;
-    let others = if others.is_empty() {
-        String::new()
-    } else {
-        format!(" and {}", counted(others.len(), "other file"))
-    };
+    let others = (!others.is_empty()).then(|| format!(" and {}", counted(others.len(), "other file")));
+    let others = others.unwrap_or_default();
     Some(format!(
         "Learners will not get `{first}`{others}, which the plan does not read. To keep a file, put its path or its \
          folder between backticks in a step's note or hint."

@@ -86,10 +86,8 @@ impl LessonSession {
         };
         page.notices.tell_with_undo(text, move || {
             document.lesson.set(lesson.clone());
-            self.restore_snapshot(LessonSnapshot {
-                files: document.workspace.get_untracked(),
-                ..snapshot.clone()
-            });
+            let files = document.workspace.get_untracked();
+            self.restore_snapshot(LessonSnapshot { files, ..snapshot.clone() });
             document.view.set(view.clone());
             browser::set_fragment(&fragment);
         });
@@ -159,12 +157,10 @@ impl LessonSession {
         let after = self.snapshot();
         self.page.notices.tell_with_undo(report, move || {
             let (now, go_back) = (self.snapshot(), || self.restore_snapshot(before.clone()));
-            match now.files == after.files && now.lesson_run == after.lesson_run {
-                true => go_back(),
-                false => {
-                    self.with_undo("Your earlier work is back, in place of what you did since.", &go_back)
-                }
+            if now.files == after.files && now.lesson_run == after.lesson_run {
+                return go_back();
             }
+            self.with_undo("Your earlier work is back, in place of what you did since.", &go_back);
         });
     }
 
