@@ -1,5 +1,6 @@
 //! Explains dependency cycles hop by hop, and suggests how to break them.
 
+use itertools::Itertools;
 use planscope_graph::{Edge, EdgeId};
 use planscope_plan::{EdgeKind, EdgeReason, NodeKind, OrderGraph, Plan, StackEdge};
 
@@ -45,14 +46,10 @@ fn describe(graph: &OrderGraph, mut cycle: Vec<EdgeId>, ending: &str) -> Option<
 }
 
 fn ways_out(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Vec<ExplanationStep> {
-    let mut ways: Vec<(usize, ExplanationStep)> = Vec::new();
-    for edge in edges {
-        if let Some((rank, text)) =
-            way_out(graph, edge).filter(|(rank, _)| ways.iter().all(|(other, _)| other != rank))
-        {
-            ways.push((rank, ExplanationStep::new(text, edge.reason.span)));
-        }
-    }
+    let advised = edges.iter().filter_map(|edge| {
+        way_out(graph, edge).map(|(rank, text)| (rank, ExplanationStep::new(text, edge.reason.span)))
+    });
+    let mut ways: Vec<_> = advised.unique_by(|(rank, _)| *rank).collect();
     ways.sort_by_key(|(rank, _)| *rank);
     // If the loop has any special kind of edge, that is more likely the mistake than an ordinary reference.
     if ways.len() > 1 {
@@ -73,8 +70,7 @@ fn ways_out(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Vec<Explanati
 fn way_out_for_lone_block(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Option<ExplanationStep> {
     let is_block =
         |edge: &&Edge<'_, EdgeReason>| matches!(graph.node(edge.from).kind, NodeKind::Block { .. });
-    let mut from_blocks = edges.iter().filter(is_block);
-    let edge = from_blocks.next().filter(|_| from_blocks.next().is_none())?;
+    let edge = edges.iter().filter(is_block).exactly_one().ok()?;
     let block = mention(graph.node(edge.from), true);
     let detour = if edges.len() > 1 { ", not even by way of another name" } else { "" };
     let text = format!(

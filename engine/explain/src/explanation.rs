@@ -1,5 +1,6 @@
 use planscope_plan::{Address, Change};
 use planscope_syntax::Span;
+use planscope_vocabulary::code_list;
 
 /// An answer with more steps than this has its middle cut out.
 const MAX_STEPS: usize = 40;
@@ -99,12 +100,5 @@ pub(crate) fn capitalized(text: &str) -> String {
 
 /// Such as "`a`, `b` and `c`", or "`a`, `b`, `c` and 4 more".
 pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
-    let shown = if names.len() > 4 { 3 } else { names.len() };
-    let mut parts: Vec<String> =
-        names.iter().take(shown).map(|name| format!("`{}`", name.as_ref())).collect();
-    parts.extend((shown < names.len()).then(|| format!("{} more", names.len() - shown)));
-    match parts.split_last() {
-        Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => parts.concat(),
-    }
+    code_list(names, if names.len() > 4 { 3 } else { 4 }, "and")
 }

@@ -31,11 +31,10 @@ pub fn hops(
             is_grouped(last.to) || (group_hops > 0 && names_blocks(edge.reason.kind)),
         );
         for reason in parallel_reasons(graph, edge) {
-            let mut text = sentence(reason.kind, graph.node(edge.from), &from, &to);
             // The edge to a junction's member has a span only if the dependency goes through a further reference.
-            if edges.iter().skip(index + 1).take(group_hops).any(|hop| hop.reason.span.is_some()) {
-                text = text.replacen(" depended on ", " depended indirectly on ", 1);
-            }
+            let is_indirect =
+                edges.iter().skip(index + 1).take(group_hops).any(|hop| hop.reason.span.is_some());
+            let text = sentence(reason.kind, graph.node(edge.from), &from, &to, is_indirect);
             let span = reason.span.or(last.reason.span).or(graph.node(edge.from).span);
             steps.push(ExplanationStep::new(capitalized(&text), span).about(&graph.node(edge.from).address));
         }
@@ -55,7 +54,8 @@ fn parallel_reasons(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Vec<Edge
 }
 
 /// The sentence for an edge. Some kinds have a plainer one here than [`EdgeKind::sentence`] gives.
-fn sentence(kind: EdgeKind, waiting: &Node, from: &str, to: &str) -> String {
+fn sentence(kind: EdgeKind, waiting: &Node, from: &str, to: &str, is_indirect: bool) -> String {
+    let depended_on = if is_indirect { "depended indirectly on" } else { "depended on" };
     match (kind, &waiting.kind) {
         (EdgeKind::Reference, NodeKind::Variable) => format!("{from} is set from {to}."),
         (EdgeKind::DependsOn, NodeKind::ModuleStart) => {
@@ -65,7 +65,7 @@ fn sentence(kind: EdgeKind, waiting: &Node, from: &str, to: &str) -> String {
         (EdgeKind::Repetition, _) => format!("The `count` or `for_each` of {from} refers to {to}."),
         (EdgeKind::ReplaceTriggeredBy, _) => format!("{from} names {to} in `replace_triggered_by`."),
         (EdgeKind::DependentDestroyedFirst, _) => {
-            format!("{to} depended on {from}, so it has to be destroyed first: destroying runs backwards.")
+            format!("{to} {depended_on} {from}, so it has to be destroyed first: destroying runs backwards.")
         }
         (EdgeKind::ModuleContents, _) if from == to => {
             format!("{from} cannot be done before it has started.")
@@ -79,10 +79,7 @@ fn sentence(kind: EdgeKind, waiting: &Node, from: &str, to: &str) -> String {
         (EdgeKind::ReadAfterGate, _) => {
             format!("{from} is inside a `check` block, so it is read last, when the checks run.")
         }
-        (EdgeKind::CreateBeforeDestroy, _) => {
-            kind.sentence(from, to).replacen("create_before_destroy", "`create_before_destroy`", 1)
-        }
-        _ => kind.sentence(from, to),
+        _ => kind.sentence_with(from, to, depended_on, "`create_before_destroy`"),
     }
 }
 

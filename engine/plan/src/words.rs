@@ -46,6 +46,11 @@ impl Operation {
 impl EdgeKind {
     /// A sentence on why `from` waits for `to`, given the addresses of both.
     pub fn sentence(self, from: &str, to: &str) -> String {
+        self.sentence_with(from, to, "depended on", "create_before_destroy")
+    }
+
+    /// The same sentence, with the caller's spelling of "depended on" and of `create_before_destroy`.
+    pub fn sentence_with(self, from: &str, to: &str, depended_on: &str, setting: &str) -> String {
         match self {
             Self::Reference => format!("{from} refers to {to}."),
             Self::Repetition => format!("The count or for_each of {from} refers to {to}."),
@@ -64,19 +69,19 @@ impl EdgeKind {
                 format!("The old {to} is destroyed before its replacement is created.")
             }
             Self::DependentDestroyedFirst => {
-                format!("{to} depended on {from}, so it is destroyed first: destroying runs backwards.")
+                format!("{to} {depended_on} {from}, so it is destroyed first: destroying runs backwards.")
             }
             Self::DependentDestroyedBeforeChange => {
-                format!("The old {to} depended on {from}, so it is destroyed before {from} changes.")
+                format!("The old {to} {depended_on} {from}, so it is destroyed before {from} changes.")
             }
             Self::DependencyDestroyedBeforeChange => {
-                format!("{from} depended on {to}, and changes only once the old {to} is gone.")
+                format!("{from} {depended_on} {to}, and changes only once the old {to} is gone.")
             }
             Self::CreateBeforeDestroy if from == to => {
-                format!("With create_before_destroy, the old {from} stays until its replacement exists.")
+                format!("With {setting}, the old {from} stays until its replacement exists.")
             }
             Self::CreateBeforeDestroy => {
-                format!("With create_before_destroy, the old {from} stays until {to} has changed.")
+                format!("With {setting}, the old {from} stays until {to} has changed.")
             }
             Self::ChecksAfterChanges => format!("Checks run after the changes, and {to} is one of the last."),
             Self::ReadAfterGate => format!("{from} is nested in a check, so it is read after the changes."),

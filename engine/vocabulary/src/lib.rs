@@ -11,5 +11,5 @@ mod words;
 
 pub use capabilities::Capabilities;
 pub use page::PageWords;
-pub use phrases::{counted, first_of, other_assumptions};
+pub use phrases::{code_list, counted, first_of, other_assumptions};
 pub use words::{Dialect, KNOWN_AFTER_APPLY, NO_ECHO_MASK, QuizWords, Verb, Vocabulary};

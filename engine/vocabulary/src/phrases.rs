@@ -14,6 +14,14 @@ pub fn first_of(names: &[impl AsRef<str>], max: usize) -> String {
     }
 }
 
+/// The first `max` names as code, such as "`a`, `b` or `c`", or "`a`, `b`, `c` and 4 more".
+pub fn code_list(names: &[impl AsRef<str>], max: usize, conjunction: &str) -> String {
+    let mut parts: Vec<String> = names.iter().take(max).map(|name| format!("`{}`", name.as_ref())).collect();
+    parts.extend((names.len() > max).then(|| format!("{} more", names.len() - max)));
+    let last = parts.pop().unwrap_or_default();
+    if parts.is_empty() { last } else { format!("{} {conjunction} {last}", parts.join(", ")) }
+}
+
 /// A sentence that counts the assumptions that a list leaves out, if it leaves out any.
 pub fn other_assumptions(listed: usize, all: usize) -> Option<String> {
     let (count, noun) = (all - listed, if listed == 0 { "assumption" } else { "other assumption" });

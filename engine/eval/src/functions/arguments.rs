@@ -164,7 +164,7 @@ impl Args<'_> {
     /// The result of a clock or random function: unknown in a plan, and `stand_in` in a simulated apply.
     pub(super) fn at_apply(&self, stand_in: &str) -> Value {
         match self.scope.phase() {
-            Phase::Plan => Value::unknown(Type::String, Origin::new(eco_format!("{}()", self.name), "")),
+            Phase::Plan => Value::unknown(Type::String, Origin::function(self.name)),
             Phase::Apply => stand_in.into(),
         }
     }

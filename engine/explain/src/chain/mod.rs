@@ -268,7 +268,7 @@ impl Explainer<'_> {
     /// Whether an unknown will be known after apply. Otherwise it stands for something that could not be planned.
     pub(crate) fn is_awaited(&self, origin: &Origin) -> bool {
         let is_planned = |(_, change): (_, &Change)| change.action != Action::Delete;
-        origin.address.ends_with("()")
+        origin.is_function()
             || self.change_at(&origin.address).is_some_and(is_planned)
             || !self.capabilities.can_evaluate
     }

@@ -206,7 +206,7 @@ impl TracedValue<'_> {
     /// The step for an unknown that comes from no change: from a function such as `timestamp()`, or from an error.
     pub(super) fn never_known(&self, origin: &Origin) -> ExplanationStep {
         let name = &self.name;
-        self.step(match origin.address.ends_with("()") {
+        self.step(match origin.is_function() {
             true => format!("{name} calls `{origin}`, which gives a new result on every run. So it is worked out only during the apply."),
             false => format!("{name} was not worked out: an error, a cycle or the plan's options kept it from being planned."),
         })

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use planscope_plan::{Action, Change, ChangeReason, Plan, Stack, StackReason};
 use planscope_value::Value;
 
@@ -36,17 +37,14 @@ pub(super) fn renames(plan: &Plan, stack: &Stack) -> Vec<Move> {
     for [removed, added] in by_type.into_values() {
         for &(old, properties) in &removed {
             // Among several that look alike, any pairing would be a guess.
-            let new = only(added.iter().filter(|(_, new)| is_alike(properties, new)));
-            let new =
-                new.filter(|(_, new)| only(removed.iter().filter(|(_, old)| is_alike(old, new))).is_some());
+            let new = added.iter().filter(|(_, new)| is_alike(properties, new)).exactly_one().ok();
+            let new = new.filter(|(_, new)| {
+                removed.iter().filter(|(_, old)| is_alike(old, new)).exactly_one().is_ok()
+            });
             moves.extend(new.map(|&(new, _)| suggest(old, new, stack)));
         }
     }
     moves
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }
 
 fn suggest(old: &Change, new: &Change, stack: &Stack) -> Move {

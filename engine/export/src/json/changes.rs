@@ -36,7 +36,7 @@ struct Body<'a> {
     before: Known<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     after: Option<Known<'a>>,
-    after_unknown: Flags<'a>,
+    after_unknown: UnknownParts<'a>,
     before_sensitive: Mask<'a>,
     after_sensitive: Mask<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -50,14 +50,14 @@ struct Body<'a> {
 /// A mask, or what the real tools write in its place when nothing is unknown.
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Flags<'a> {
+enum UnknownParts<'a> {
     Mask(Mask<'a>),
     Empty(EmptyObject),
     Whole(bool),
 }
 
-fn unknown_parts<'a>(value: &'a Value, otherwise: Flags<'a>) -> Flags<'a> {
-    if value.is_wholly_known() { otherwise } else { Flags::Mask(Mask(MaskKind::Unknown, value)) }
+fn unknown_parts<'a>(value: &'a Value, otherwise: UnknownParts<'a>) -> UnknownParts<'a> {
+    if value.is_wholly_known() { otherwise } else { UnknownParts::Mask(Mask(MaskKind::Unknown, value)) }
 }
 
 #[derive(Serialize)]
@@ -97,7 +97,7 @@ impl<'a> ResourceChange<'a> {
                 actions: change.action.json_names(plan.tool()),
                 before: Known(&change.before),
                 after: after.is_known().then_some(Known(after)),
-                after_unknown: unknown_parts(after, Flags::Empty(EmptyObject {})),
+                after_unknown: unknown_parts(after, UnknownParts::Empty(EmptyObject {})),
                 before_sensitive: Mask(MaskKind::Sensitive, &change.before),
                 after_sensitive: Mask(MaskKind::Sensitive, after),
                 replace_paths: change.replace_paths.iter().map(PathJson).collect(),
@@ -119,7 +119,7 @@ pub(super) struct OutputChangeEntry<'a> {
     before: Known<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     after: Option<Known<'a>>,
-    after_unknown: Flags<'a>,
+    after_unknown: UnknownParts<'a>,
     before_sensitive: bool,
     after_sensitive: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -132,7 +132,7 @@ impl<'a> OutputChangeEntry<'a> {
             actions: output.action.json_names(plan.tool()),
             before: Known(&output.before),
             after: output.after.is_known().then_some(Known(&output.after)),
-            after_unknown: unknown_parts(&output.after, Flags::Whole(false)),
+            after_unknown: unknown_parts(&output.after, UnknownParts::Whole(false)),
             before_sensitive: output.sensitive,
             after_sensitive: output.sensitive,
             planscope: Caveats::of_values(plan, &output.before, &output.after),

@@ -1,6 +1,7 @@
 //! Why a plan has no changes. Every output takes its words for such a plan from here.
 
 use ecow::EcoString;
+use planscope_vocabulary::code_list;
 
 use crate::{Action, Mode, Plan};
 
@@ -108,7 +109,7 @@ impl Narrowing {
         let (lead, subject) = match &self.option {
             NarrowingOption::Targets => (String::new(), "Targeting"),
             NarrowingOption::UnmatchedTargets(targets) => {
-                (format!("No resource instance is at {}. ", named(targets, "or")), "Targeting")
+                (format!("No resource instance is at {}. ", code_list(targets, MAX_NAMED, "or")), "Targeting")
             }
             NarrowingOption::Exclusions => (String::new(), "Excluding"),
             NarrowingOption::RefreshOnly => (
@@ -120,15 +121,9 @@ impl Narrowing {
             None => format!("{lead}{subject} leaves out a part of the configuration that has errors."),
             Some([]) => format!("{lead}A full plan would change nothing either."),
             Some([address]) => format!("{lead}{subject} leaves out a change to `{address}`."),
-            Some(all) => format!("{lead}{subject} leaves out changes to {}.", named(all, "and")),
+            Some(all) => {
+                format!("{lead}{subject} leaves out changes to {}.", code_list(all, MAX_NAMED, "and"))
+            }
         }
     }
-}
-
-/// Such as "`a`, `b` and `c`", or "`a`, `b`, `c` and 4 more".
-fn named(addresses: &[EcoString], conjunction: &str) -> String {
-    let mut parts: Vec<String> = addresses.iter().take(MAX_NAMED).map(|it| format!("`{it}`")).collect();
-    parts.extend((addresses.len() > MAX_NAMED).then(|| format!("{} more", addresses.len() - MAX_NAMED)));
-    let last = parts.pop().unwrap_or_default();
-    if parts.is_empty() { last } else { format!("{} {conjunction} {last}", parts.join(", ")) }
 }

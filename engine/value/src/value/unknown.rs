@@ -28,6 +28,15 @@ impl Origin {
         Self { address: address.into(), attribute: attribute.into() }
     }
 
+    /// The origin of a function's result that is known only during the apply, such as `timestamp()`.
+    pub fn function(name: &str) -> Self {
+        Self::new(format!("{name}()"), "")
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.address.ends_with("()")
+    }
+
     /// The origin of one attribute of the unknown. If the origin already names an attribute, it stays as it is.
     pub fn narrowed(&self, attribute: &str) -> Self {
         if self.attribute.is_empty() { Self::new(self.address.clone(), attribute) } else { self.clone() }
