@@ -8,17 +8,18 @@ use crate::{Address, StackAssumption};
 /// Something that the real tool would know and planscope had to make up, or was told.
 #[derive(Debug, Clone)]
 pub struct Assumption {
-    /// What stands in, and the key by which the user sets it: `var.region`,
+    /// The name of the missing value, which is also the key by which the user sets it: `var.region`,
     /// `data.aws_ami.ubuntu`, `module.vpc`.
     pub key: EcoString,
     pub kind: AssumptionKind,
-    /// Whether the sender of a link had the real thing, and left it out.
+    /// Whether the sender of a link had the real value and left it out.
     pub is_withheld: bool,
     /// The value that After used, or else Before. `None` if the user cannot set it.
     pub value: Option<Value>,
     /// Whether the user set it for every side that uses it.
     pub set_by_user: bool,
-    /// What each side used. `None` for a side that did not ask, and if the user cannot set it.
+    /// What each side used. `None` for a side that does not need the value, and on both sides if the user cannot set
+    /// it.
     pub before: Option<AssumedValue>,
     pub after: Option<AssumedValue>,
     /// Why a value that the user gave cannot be used. A diagnostic says so too.
@@ -68,12 +69,12 @@ impl Assumption {
         (!self.set_by_user).then(|| Diagnostic::error(summary, detail()).at(self.span))
     }
 
-    /// One of its values as people may see it.
+    /// One of this assumption's values, with its secrets masked.
     pub fn shown(&self, value: &Value) -> Value {
         masked_value(value, NameContext::of_address(&self.key))
     }
 
-    /// Before's value, where the user's values make it another than After's.
+    /// Before's value, if what the user set makes it differ from After's.
     pub fn distinct_before(&self) -> Option<&AssumedValue> {
         let (before, after) = (self.before.as_ref()?, self.after.as_ref()?);
         let differs =
@@ -81,7 +82,7 @@ impl Assumption {
         differs.then_some(before)
     }
 
-    /// Who gave the values, or else why planscope had to make them up.
+    /// A sentence on which values the user set, or else on why planscope had to make them up.
     pub fn explanation(&self) -> &'static str {
         let is_set = |side: &Option<AssumedValue>| side.as_ref().is_some_and(|used| used.set_by_user);
         match (is_set(&self.before), is_set(&self.after)) {
@@ -103,7 +104,7 @@ pub enum AssumptionKind {
     Module,
     /// Something that is referred to but was not pasted.
     Missing,
-    /// The attributes of an object that is being imported.
+    /// The attributes of an object that an `import` block adopts.
     Import,
     /// The ids and other computed attributes of what Before would have created.
     Existing,

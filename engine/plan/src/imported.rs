@@ -1,4 +1,4 @@
-//! What a plan holds beyond the rest when a real tool made it and planscope only read it.
+//! The extra data of a plan that was read from a real tool's output.
 
 use ecow::EcoString;
 use planscope_syntax::FileId;
@@ -35,12 +35,12 @@ impl ImportedFile {
         }
     }
 
-    /// Whether the lack of an edge says anything.
+    /// Whether the file or its source says what waits for what.
     pub fn has_order(&self) -> bool {
         !self.has(CaveatKind::NoOrder)
     }
 
-    /// A state or a graph says only what there is.
+    /// False for a state or a graph, which say only what exists.
     pub fn lists_changes(&self) -> bool {
         !matches!(self.format, ImportFormat::State | ImportFormat::Dot)
     }
@@ -61,7 +61,7 @@ impl ImportedFile {
 }
 
 impl Change {
-    /// What follows the address of an entry of [`ImportedFile::drift`].
+    /// The predicate of a sentence about an entry of [`ImportedFile::drift`], such as "has moved".
     pub fn drift_words(&self) -> &'static str {
         match self.action {
             Action::Delete => "has been deleted",
@@ -80,7 +80,7 @@ pub enum ImportFormat {
     State,
     Dot,
     ChangeSet,
-    /// It is only recognized, and never read.
+    /// A saved plan file. It is recognized so as to give advice, but cannot be read.
     BinaryPlan,
 }
 
@@ -99,7 +99,7 @@ impl ImportFormat {
         }
     }
 
-    /// What completes "It was read as …".
+    /// The phrase that completes "It was read as …".
     pub fn phrase(self) -> &'static str {
         match self {
             Self::PlanJson => "a plan in JSON",

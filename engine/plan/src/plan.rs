@@ -1,6 +1,7 @@
 //! The plan, and the questions that concern all of it.
 
 mod assumptions;
+pub(crate) mod front_end;
 pub(crate) mod no_changes;
 pub(crate) mod provenance;
 pub(crate) mod secrets;
@@ -13,11 +14,11 @@ use ecow::EcoString;
 use planscope_secrets::SecretKeys;
 use planscope_syntax::{Diagnostic, Side, Sources, Span};
 use planscope_value::{AssumptionId, Value};
-use planscope_workspace::{Flavor, Mode};
+use planscope_workspace::Mode;
 
 use crate::{
-    Action, Assumption, Capabilities, Change, ChangeId, Check, CheckId, Dialect, FrontEnd, ImportedFile,
-    Invocation, InvocationId, OrderGraph, OutputChange, Provenance, ResourceMode, Stack, Tool,
+    Action, Assumption, Change, ChangeId, Check, CheckId, FrontEnd, Invocation, InvocationId, OrderGraph,
+    OutputChange, Provenance, ResourceMode,
 };
 
 /// What will change, in what order, and why. With errors it still holds all that could be planned.
@@ -32,7 +33,7 @@ pub struct Plan {
     /// What an option left out. It is worked out only for a plan that would otherwise say "No changes".
     pub narrowing: Option<crate::Narrowing>,
     pub sources: Sources,
-    /// With `sources` and the state, all that the plan read. Each use of a file is here once.
+    /// The files that the plan read besides `sources` and the state. Each use of a file appears once.
     pub file_reads: Vec<crate::FileRead>,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a file could not be parsed, so that the rest says little about what the user means.
@@ -51,50 +52,24 @@ pub struct Plan {
     pub invocations: Vec<Invocation>,
     pub provisioners: Vec<crate::Provisioner>,
     pub assumptions: Vec<Assumption>,
-    /// What the edit may change beyond `changes`.
+    /// The edits whose effects planscope cannot see, and that `changes` may therefore lack.
     pub blind_spots: Vec<crate::BlindSpot>,
     /// Which declarations wait for which while planning.
     pub plan_graph: OrderGraph,
     /// Which operations wait for which while applying. Empty when the plan graph has a cycle.
     pub apply_graph: OrderGraph,
-    /// The changes whose old object outlives the changes around it, each with the `create_before_destroy`
-    /// that makes it so. That may be another block's, and a state file does not say where it was.
+    /// The changes whose old object is destroyed only after the changes around it. Each has the span of the
+    /// `create_before_destroy` that causes this, which may be in another block, or `None` if only a state file
+    /// records it.
     pub late_destroys: BTreeMap<ChangeId, Option<Span>>,
     /// The instances whose destruction is an error, each with the `prevent_destroy` that forbids it.
     pub prevented_destroys: BTreeMap<crate::Address, Span>,
     pub provenance: Option<Rc<dyn Provenance>>,
-    /// Filled in when [`Plan::key_aliases`] is first asked, which only a finished plan may be.
+    /// A cache for [`Plan::key_aliases`]. Do not call that before the plan is complete.
     pub secret_keys: OnceCell<SecretKeys>,
 }
 
 impl Plan {
-    pub fn capabilities(&self) -> Capabilities {
-        self.front_end.capabilities(|| self.has_errors())
-    }
-
-    pub fn dialect(&self) -> Dialect {
-        self.front_end.dialect()
-    }
-
-    pub fn tool(&self) -> Tool {
-        self.front_end.tool()
-    }
-
-    /// The default flavor if the plan is a change set.
-    pub fn flavor(&self) -> Flavor {
-        if self.tool() == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu }
-    }
-
-    /// The data that only a CloudFormation change set has, whether it was planned here or imported.
-    pub fn stack(&self) -> Option<&Stack> {
-        self.front_end.stack()
-    }
-
-    /// The real tool's output that the plan was read from. `None` if planscope worked the plan out itself.
-    pub fn imported(&self) -> Option<&ImportedFile> {
-        self.front_end.imported()
-    }
-
     pub fn change(&self, id: ChangeId) -> Option<&Change> {
         self.changes.get(id.0 as usize)
     }

@@ -1,4 +1,4 @@
-//! What a CloudFormation change set holds beyond the neutral plan.
+//! The extra data of a plan that is a CloudFormation change set.
 
 mod blind_spot;
 mod cause;
@@ -27,7 +27,7 @@ pub const DEPLOYED_RESOURCES: &str = "Deployed resources";
 pub struct Stack {
     /// False for a new stack.
     pub is_update: bool,
-    /// Whether this is the answer with property values, which can list fewer resources.
+    /// Whether this is the change set that `--include-property-values` gives, which can list fewer resources.
     pub has_property_values: bool,
     /// One for each of the plan's changes.
     pub entries: BTreeMap<Address, StackEntry>,
@@ -37,14 +37,14 @@ pub struct Stack {
     pub sections: Vec<OutputChange>,
     /// The parameters of After, then those that only Before has, each in the template's order.
     pub parameters: Vec<Parameter>,
-    /// Why something differs between the templates, by its address. What a resource gets from other
-    /// resources is in its entry's details instead.
+    /// Why each declaration differs between the templates, by its address. Changes that come from other resources are
+    /// in the entry's details instead.
     pub causes: BTreeMap<Address, Vec<StackCause>>,
 }
 
 #[derive(Debug, Clone)]
 pub struct StackEntry {
-    /// What `Ref` gave before, if the template says.
+    /// The deployed resource's physical id, which is what `Ref` gave, if the template determines it.
     pub physical_id: Option<Value>,
     pub details: Vec<ChangeDetail>,
     /// What becomes of the old resource, if it is removed or replaced.
@@ -72,12 +72,12 @@ pub struct ChangeDetail {
     pub source: ChangeSource,
     /// Whether the old and the new value may be equal after all, since only stand-ins tell them apart.
     pub rests_on_stand_in: bool,
-    /// The reference that brings the change, or else the property.
+    /// The span of the reference that causes the change, or else of the property.
     pub span: Option<Span>,
 }
 
 impl ChangeDetail {
-    /// A change that may not happen replaces only conditionally.
+    /// Whether this detail replaces the resource. A change that may not happen replaces it only conditionally.
     pub fn verdict(&self) -> Recreation {
         match self.evaluation {
             Evaluation::Static if !self.rests_on_stand_in => self.recreation,
@@ -215,8 +215,8 @@ pub struct Parameter {
     pub description: Option<EcoString>,
     pub allowed_values: Vec<EcoString>,
     pub no_echo: bool,
-    /// `None` for a side that does not declare it. Otherwise what a file or the default gives, which is
-    /// empty if that is nothing, and a mask if it is secret.
+    /// For each side, the value from a parameter file or the default: empty if there is none, and masked if it is
+    /// secret. `None` if that side does not declare the parameter.
     pub before: Option<EcoString>,
     pub after: Option<EcoString>,
     pub span: Option<Span>,

@@ -7,7 +7,7 @@ use crate::{
     OrderGraph, Verb,
 };
 
-/// The sentence for one edge of the whole graph, where helper nodes are not looked through.
+/// The sentence for one edge of the graph itself, and not for a drawn arrow that passes through hidden nodes.
 pub fn edge_sentence(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> String {
     let (from, to) = (graph.node(edge.from), graph.node(edge.to));
     let mention = |node: &Node| match node.kind {

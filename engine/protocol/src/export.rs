@@ -28,13 +28,6 @@ pub enum ExportFormat {
     Json,
 }
 
-impl ExportFormat {
-    /// Whether the format covers the whole plan and can have a link.
-    pub fn is_report(self) -> bool {
-        matches!(self, Self::Markdown | Self::Html)
-    }
-}
-
 /// The highlighted parts of a [`Graph`], by index. Everything else is faded.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Emphasis {

@@ -1,3 +1,4 @@
+use planscope_vocabulary::first_of;
 use serde::{Deserialize, Serialize};
 
 use crate::{Aliases, Workspace};
@@ -35,19 +36,13 @@ impl Shared {
 
     /// A sentence for sender and reader, if the reader's plan will differ.
     pub fn difference(&self) -> Option<String> {
-        const MAX_NAMED: usize = 3;
-        let named: Vec<String> =
-            self.altered.iter().take(MAX_NAMED).map(|address| format!("`{address}`")).collect();
-        let more = match self.altered.len().saturating_sub(MAX_NAMED) {
-            0 => String::new(),
-            count => format!(" and {count} more"),
-        };
+        let named: Vec<String> = self.altered.iter().map(|address| format!("`{address}`")).collect();
         match (self.fails, named.is_empty()) {
             (true, _) => Some("Without what it leaves out, the link's plan has errors.".to_owned()),
             (false, true) => None,
             (false, false) => Some(format!(
-                "Without what it leaves out, the link's plan differs for {}{more}.",
-                named.join(", ")
+                "Without what it leaves out, the link's plan differs for {}.",
+                first_of(&named, 3)
             )),
         }
     }

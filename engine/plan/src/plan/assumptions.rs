@@ -54,7 +54,7 @@ impl Plan {
 }
 
 /// The assumptions in the top-level attributes that differ. The old value of an attribute that becomes unknown is
-/// skipped, since it would become unknown whatever it was.
+/// left out, since the attribute would change whatever it was.
 fn behind_differences(before: &Value, after: &Value) -> Vec<AssumptionId> {
     let ids = |value: &Value| value.deep_marks().assumptions().to_vec();
     let (Some(old), Some(new)) = (before.as_attributes(), after.as_attributes()) else {

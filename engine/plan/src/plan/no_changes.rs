@@ -37,7 +37,7 @@ pub enum NarrowingOption {
 }
 
 impl Plan {
-    /// Whether applying the plan would do anything, be it only to the state, or may do so unseen.
+    /// Whether applying the plan would do anything, even if only to the state, or whether it has a blind spot.
     pub fn has_changes(&self) -> bool {
         self.changing_addresses().next().is_some()
     }
@@ -53,7 +53,8 @@ impl Plan {
             .chain(outputs.map(|output| output.address().into()))
     }
 
-    /// `None` if it has changes, blind spots or errors, or is a state or a graph and so no plan at all.
+    /// Why the plan has no changes. `None` if it has changes, blind spots or errors, or was read from a state or a
+    /// graph.
     pub fn no_changes(&self) -> Option<NoChanges<'_>> {
         if self.has_changes() || self.has_errors() {
             return None;

@@ -1,4 +1,4 @@
-//! The links of the way back from a value that differs to the edit or the parameter behind it.
+//! The causes that lead from a value that differs back to the edit or the parameter behind it.
 
 use ecow::EcoString;
 use planscope_syntax::Span;
@@ -9,9 +9,10 @@ use super::{ChangeSource, Evaluation};
 /// One reason for which a resource, output, condition, mapping or parameter is not what it was.
 #[derive(Debug, Clone)]
 pub struct StackCause {
-    /// The part that differs. A resource's starts with a property or an attribute. Empty for the whole.
+    /// The path to the part that differs, or empty for the whole. For a resource it starts with a property or an
+    /// attribute.
     pub path: Path,
-    /// That part on each side: null where it is absent, and on both sides if it is not told.
+    /// The value at `path` on each side, or null where it is absent. Both are null if the cause shows no values.
     pub before: Value,
     pub after: Value,
     pub kind: CauseKind,
@@ -19,7 +20,7 @@ pub struct StackCause {
 }
 
 impl StackCause {
-    /// A cause that tells no values.
+    /// A cause that shows no values.
     pub fn new(path: Path, kind: CauseKind, span: Option<Span>) -> Self {
         Self { path, before: Value::NULL, after: Value::NULL, kind, span }
     }
@@ -27,7 +28,7 @@ impl StackCause {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum CauseKind {
-    /// Its text is not what it was.
+    /// The declaration's text was edited.
     Edit,
     /// Its text is the same, and an alias, a loop or a secret key makes the difference.
     Unedited,

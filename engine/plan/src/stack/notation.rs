@@ -3,7 +3,7 @@
 use crate::{Diff, DiffShape, KNOWN_AFTER_APPLY, NO_ECHO_MASK};
 
 impl Diff {
-    /// The value as JSON on one line, with secrets masked. Of one that changes, the new side.
+    /// The value as JSON on one line, with secrets masked. For a value that changes, this is the new one.
     pub fn template_text(&self) -> String {
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
         match &self.shape {

@@ -29,7 +29,7 @@ impl StackEntry {
         })
     }
 
-    /// Why `change`, whose entry this is, happens, and what follows. Names stand in backticks.
+    /// Sentences on why `change` happens and what follows from it. This must be the entry of `change`.
     pub fn explain(&self, change: &Change) -> Vec<(String, Option<Span>)> {
         let header = change.block.as_ref().map(|block| block.header);
         let mut steps = Vec::new();
@@ -83,7 +83,7 @@ impl StackEntry {
 }
 
 impl ChangeDetail {
-    /// What it means for the replacement of `change`, if anything.
+    /// A sentence on whether this detail replaces the resource. `None` if it never does.
     pub fn consequence(&self, change: &Change) -> Option<String> {
         let target = self.target();
         Some(match (self.recreation, self.evaluation) {
@@ -113,7 +113,7 @@ impl ChangeDetail {
 }
 
 impl ChangeSource {
-    /// What it does to `target`, which is prose.
+    /// A sentence on how this source changes `target`, which is a property's name between backticks.
     pub fn sentence(&self, target: &str, evaluation: Evaluation) -> String {
         match (self, evaluation) {
             (ChangeSource::DirectModification, _) => format!("The template gives {target} another value."),

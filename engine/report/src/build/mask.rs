@@ -1,4 +1,4 @@
-//! Masks secrets in a report. More people read a report than its files, so it shows no more than its link holds.
+//! Masks secrets in a report, which more people read than read its files.
 
 use planscope_plan::Plan;
 use planscope_protocol::{Change, View};

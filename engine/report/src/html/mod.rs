@@ -4,7 +4,7 @@ mod changes;
 
 use std::fmt::Write;
 
-use planscope_look::Look;
+use planscope_look::{Dialect, Look};
 use planscope_protocol::{Assumption, Check, Diagnostic, Outcome, Reason, Severity, SourceRange};
 use planscope_vocabulary::first_of;
 
@@ -154,7 +154,10 @@ fn check(check: &Check) -> String {
 }
 
 fn assumption(assumption: &Assumption) -> String {
-    let value = assumption.value.as_deref().or(assumption.sensitive.then_some("(sensitive value)"));
+    let value = assumption
+        .value
+        .as_deref()
+        .or(assumption.sensitive.then_some(Dialect::Terraform.words().sensitive_value));
     let value = value.map(|value| format!("<pre>{}</pre>", escaped(value))).unwrap_or_default();
     let dependents: Vec<String> = assumption
         .dependents

@@ -46,12 +46,9 @@ pub(super) fn group(report: &Report, group: &ChangeGroup) -> Option<ListEntry> {
         let _ = writeln!(body, "_{NOT_TRACED}_\n");
     }
     body += &facts_and_diff(first, report.view.dialect);
-    let others: Vec<String> =
-        report.members(group).skip(1).take(MAX_NAMES).map(|it| code(&it.address)).collect();
+    let others: Vec<String> = report.members(group).skip(1).map(|it| code(&it.address)).collect();
     if !others.is_empty() {
-        let more = group.members.len() - 1 - others.len();
-        let more = if more == 0 { String::new() } else { format!(" and {more} more") };
-        let _ = writeln!(body, "Likewise {}{more}.", others.join(", "));
+        let _ = writeln!(body, "Likewise {}.", first_of(&others, MAX_NAMES));
     }
     Some(ListEntry::new(brief, &body, group.members.len()))
 }
