@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::kind::{self, FileKind};
+use crate::template::looks_like_template;
 use crate::text::without_byte_order_mark;
-use crate::text_kind::looks_like_template;
 
 /// Links, drafts and workspace files store these field names.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

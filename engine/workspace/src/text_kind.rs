@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 
 use crate::detect::{OutputKind, detect};
 use crate::lines::{is_name, top_level_lines};
+use crate::template::looks_like_template;
 
 /// The kinds of top-level block. The first [`COMMON_KINDS`] are enough to recognize a configuration in JSON.
 const BLOCK_KINDS: [&str; 14] = [
@@ -91,29 +92,4 @@ pub fn looks_like_configuration(text: &str) -> bool {
     };
     let first_key = text.trim_start().strip_prefix('{').and_then(|rest| rest.split('"').nth(1));
     first_key.map_or_else(|| text.lines().any(opens_block), |key| key == "resource")
-}
-
-/// Whether the text is a CloudFormation template. It is not parsed, so one with a syntax error still counts.
-pub fn looks_like_template(text: &str) -> bool {
-    // Terraform may hold a whole template in a string. This test also ends early in a long configuration.
-    if text.lines().any(opens_common_block) {
-        return false;
-    }
-    let has_resources = text.lines().any(|line| line.trim_end() == "Resources:")
-        || (has_key(text, "Resources") && has_key(text, "Type") && text.contains("::"));
-    has_resources || has_key(text, "AWSTemplateFormatVersion")
-}
-
-/// Whether `key` stands before a colon, bare or in quotes that are not escaped.
-fn has_key(text: &str, key: &str) -> bool {
-    text.match_indices(key).any(|(start, _)| {
-        let rest = text[start + key.len()..].trim_start_matches(['"', '\'']).trim_start_matches([' ', '\t']);
-        rest.starts_with(':') && !text[..start].ends_with(char::is_alphanumeric)
-    })
-}
-
-fn opens_common_block(line: &str) -> bool {
-    ["resource \"", "data \"", "module \"", "variable \"", "output \"", "locals {"]
-        .iter()
-        .any(|start| line.starts_with(start))
 }

@@ -1,5 +1,6 @@
-use planscope_page_model::files::{prepare, renamed_path};
+use planscope_page_model::files::rename;
 use planscope_page_model::paste::{Paste, PasteTarget};
+use planscope_page_model::private::drop_stale_marks;
 use planscope_protocol::{File, Side, Workspace};
 use planscope_workspace::TextKind;
 
@@ -144,4 +145,17 @@ fn a_tab_takes_a_clean_unused_name() {
     for refused in ["b.tf", "", "modules/"] {
         assert!(renamed_path(&files, "a.tf", refused).is_err(), "{refused}");
     }
+}
+
+#[test]
+fn a_listed_variable_file_takes_a_new_version_and_stays_listed_until_it_is_closed() {
+    let mut workspace =
+        Workspace { after: vec![File::new("prod.tfvars", "n = 1\n")], ..Workspace::default() };
+    workspace.settings.variable_files = vec!["prod.tfvars".into()];
+    Paste::read("n = 2\n").place(&mut workspace, Side::After, PasteTarget::Page);
+    rename(&mut workspace, Side::After, "prod.tfvars", "live.tfvars");
+    assert_eq!(workspace.variable_files(Side::After), [&File::new("live.tfvars", "n = 2\n")]);
+    workspace.after.clear();
+    drop_stale_marks(&mut workspace);
+    assert!(workspace.settings.variable_files.is_empty());
 }
