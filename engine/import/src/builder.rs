@@ -5,9 +5,9 @@ use planscope_address::ConfigResource;
 use planscope_config::Configuration;
 use planscope_plan::{Caveat, CaveatKind, ImportFormat, ImportedFile, Plan};
 use planscope_syntax::Diagnostic;
+use planscope_terraform::GivenChange;
 
 use crate::InputFile;
-use crate::entry::ChangeEntry;
 
 pub(crate) const NO_VALUES: &str = "This format holds no attribute values.";
 
@@ -17,7 +17,7 @@ pub(crate) struct PlanBuilder {
     pub(crate) plan: Plan,
     pub(crate) imported: ImportedFile,
     /// The changes, in any order.
-    pub(crate) entries: Vec<ChangeEntry>,
+    pub(crate) entries: Vec<GivenChange>,
     /// The configuration as far as plan JSON describes it: each block with its references, and no values.
     pub(crate) outline: Option<Configuration>,
     /// Every resource block that some object in the file's state depends on.

@@ -1,41 +1,33 @@
 //! A change as a reader finds it, and the parsing of its parts that several readers share.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use ecow::EcoString;
+use itertools::Itertools;
 use planscope_address::{AbsInstance, ResourceMode};
 use planscope_plan::{Action, Address, Change, OutputChange, SourceBlock};
 use planscope_syntax::{Diagnostic, Span};
+use planscope_terraform::GivenChange;
 use planscope_value::Value;
 
-/// A change, with the extra facts that are needed to put it in order.
-pub(crate) struct ChangeEntry {
-    pub(crate) address: AbsInstance,
-    pub(crate) change: Change,
-    /// The dependencies of the old object, as indexes into `PlanBuilder::dependency_blocks`. `None` if the file
-    /// does not list them.
-    pub(crate) dependencies: Option<Rc<[u32]>>,
+/// A change with no values, reason or provider. `span` is where the file states it.
+pub(crate) fn change_at(address: Address, action: Action, span: Span) -> Change {
+    let block = SourceBlock { header: span, whole: span, arguments: Vec::new() };
+    Change { block: Some(Arc::new(block)), ..Change::new(address, action) }
 }
 
-impl ChangeEntry {
-    /// Parses `address`, and makes a change with no values, reason or provider. `span` is where the file states it.
-    pub(crate) fn new(address: &str, action: Action, span: Span) -> Result<Self, Diagnostic> {
-        let address =
-            address.parse().map_err(|error: Diagnostic| Diagnostic { hint: None, ..error.at(span) })?;
-        Ok(Self::at(address, action, span))
-    }
-
-    pub(crate) fn at(address: AbsInstance, action: Action, span: Span) -> Self {
-        let change = Change {
-            block: Some(Arc::new(SourceBlock { header: span, whole: span, arguments: Vec::new() })),
-            ..Change::new((&address).into(), action)
-        };
-        Self { address, change, dependencies: None }
-    }
+/// [`change_at`], in the form in which the Terraform planner puts changes in order.
+pub(crate) fn new_entry(address: AbsInstance, action: Action, span: Span) -> GivenChange {
+    let change = change_at((&address).into(), action, span);
+    GivenChange { address, change, dependencies: None, knows_halves: true }
 }
 
-/// The warning for a change that is skipped because [`ChangeEntry::new`] rejected its address.
+pub(crate) fn parse_entry(address: &str, action: Action, span: Span) -> Result<GivenChange, Diagnostic> {
+    let address = address.parse().map_err(|error: Diagnostic| Diagnostic { hint: None, ..error.at(span) })?;
+    Ok(new_entry(address, action, span))
+}
+
+/// The warning for a change that is skipped because [`parse_entry`] rejected its address.
 pub(crate) fn skipped_change(error: Diagnostic) -> Diagnostic {
     Diagnostic::warning("A change whose address cannot be read", error.detail).at(error.span)
 }
@@ -73,9 +65,6 @@ pub(crate) fn block_names(sides: [&Value; 2]) -> Vec<EcoString> {
         !elements.is_empty() && elements.iter().all(|element| element.as_attributes().is_some())
     };
     let attributes = sides.into_iter().filter_map(Value::as_attributes).flatten();
-    let mut names: Vec<_> =
-        attributes.filter(|(_, it)| holds_objects(it)).map(|(name, _)| name.clone()).collect();
-    names.sort_unstable();
-    names.dedup();
-    names
+    let names = attributes.filter(|(_, it)| holds_objects(it)).map(|(name, _)| name);
+    names.sorted_unstable().dedup().cloned().collect()
 }

@@ -16,11 +16,7 @@ pub(crate) fn mask_by_name(builder: &mut PlanBuilder) {
     let flavor = builder.plan.flavor();
     let changes = builder.entries.iter_mut().map(|entry| &mut entry.change);
     let mut sources = BTreeSet::new();
-    for change in changes
-        .chain(&mut builder.plan.changes)
-        .chain(&mut builder.plan.reads)
-        .chain(&mut builder.imported.drift)
-    {
+    for change in changes.chain(&mut builder.plan.reads).chain(&mut builder.imported.drift) {
         // Terraform 0.12 writes a provider configuration, such as `aws.east`, instead of a source address.
         let name = change.provider.split_once('.').filter(|_| !change.provider.contains('/'));
         let source = ProviderSource::parse(name.map_or(&change.provider, |(name, _)| name), flavor);

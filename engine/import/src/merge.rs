@@ -31,13 +31,10 @@ pub(crate) fn merge(plans: Vec<PrintedPlan>, format: ImportFormat, input: InputF
         merger.assign_roots(&mut plans);
     }
     merger.builder.imported.replay = replay(&plans);
-    let mut has_unordered = false;
-    for printed in plans {
-        has_unordered |= merger.add(printed);
-    }
+    plans.into_iter().for_each(|printed| merger.add(printed));
 
     let mut builder = merger.builder;
-    if has_unordered {
+    if builder.entries.iter().any(|entry| !entry.knows_halves) {
         let sentence = "It does not say which half of a replacement comes first. Each is shown in the default \
                         order, destroy and then create.";
         builder.add_caveat(CaveatKind::ReplacementOrder, sentence);
@@ -55,35 +52,21 @@ struct Merger {
 }
 
 impl Merger {
-    /// Returns whether the plan has a replacement whose halves are in no known order.
-    fn add(&mut self, printed: PrintedPlan) -> bool {
-        self.warn_if_incomplete(&printed);
-        self.builder.entries.extend(printed.entries);
-        self.builder.imported.drift.extend(printed.drift);
-        self.builder.imported.deferred.extend(printed.deferred);
-        self.builder.plan.outputs.extend(printed.outputs);
-        self.builder.plan.invocations.extend(printed.invocations);
-        printed.diagnostics.into_iter().for_each(|it| self.add_diagnostic(it));
-        !printed.unordered.is_empty()
-    }
-
-    fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
-        if self.is_new(&diagnostic) {
-            self.builder.plan.diagnostics.push(diagnostic);
-        }
-    }
-
-    /// Every truncated plan gets a warning of its own, even if the words are the same.
-    fn warn_if_incomplete(&mut self, printed: &PrintedPlan) {
-        if let Some(warning) =
-            printed.incompleteness().filter(|it| printed.stops_at.is_some() || self.is_new(it))
+    fn add(&mut self, printed: PrintedPlan) {
+        let Self { builder, seen } = self;
+        let mut is_new =
+            |it: &Diagnostic| seen.insert((it.summary.clone(), it.detail.clone(), it.address.clone()));
+        // Every truncated plan gets a warning of its own, even if the words are the same.
+        if let Some(warning) = printed.incompleteness().filter(|it| printed.stops_at.is_some() || is_new(it))
         {
-            self.builder.warn_incomplete(warning);
+            builder.warn_incomplete(warning);
         }
-    }
-
-    fn is_new(&mut self, diagnostic: &Diagnostic) -> bool {
-        self.seen.insert((diagnostic.summary.clone(), diagnostic.detail.clone(), diagnostic.address.clone()))
+        builder.entries.extend(printed.entries);
+        builder.imported.drift.extend(printed.drift);
+        builder.imported.deferred.extend(printed.deferred);
+        builder.plan.outputs.extend(printed.outputs);
+        builder.plan.invocations.extend(printed.invocations);
+        builder.plan.diagnostics.extend(printed.diagnostics.into_iter().filter(is_new));
     }
 
     /// Drops the plans that are empty or repeat the one before, but keeps their diagnostics.
@@ -95,15 +78,13 @@ impl Merger {
         for mut printed in plans {
             if printed.is_empty() {
                 // A pull-request comment repeats the counts outside the plan.
-                if counts(&printed).is_none_or(|counts| !listed.contains(&counts)) {
-                    self.warn_if_incomplete(&printed);
+                if counts(&printed).is_some_and(|counts| listed.contains(&counts)) {
+                    (printed.totals, printed.stops_at) = (None, None);
                 }
-                for mut diagnostic in printed.diagnostics {
-                    if !printed.name.is_empty() {
-                        diagnostic.summary = eco_format!("{} (in {})", diagnostic.summary, printed.name);
-                    }
-                    self.add_diagnostic(diagnostic);
+                for diagnostic in printed.diagnostics.iter_mut().filter(|_| !printed.name.is_empty()) {
+                    diagnostic.summary = eco_format!("{} (in {})", diagnostic.summary, printed.name);
                 }
+                self.add(printed);
             } else if let Some(earlier) = kept.last_mut().filter(|earlier| printed.repeats(earlier)) {
                 if printed.runs.is_empty() {
                     let sentence = "The same changes are printed more than once. They are shown once.";

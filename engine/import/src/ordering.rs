@@ -11,7 +11,6 @@ use planscope_terraform::{GivenChange, order};
 use planscope_vocabulary::first_of;
 
 use crate::builder::PlanBuilder;
-use crate::entry::ChangeEntry;
 use crate::unordered;
 
 /// Whether the caller wants the plan's graphs.
@@ -30,7 +29,7 @@ pub(crate) fn add_graphs(builder: &mut PlanBuilder, graphs: Graphs<'_>) {
         return;
     }
     builder.sort();
-    let (entries, outline) = (std::mem::take(&mut builder.entries), builder.outline.take());
+    let (mut entries, outline) = (std::mem::take(&mut builder.entries), builder.outline.take());
     let PlanBuilder { plan, imported, dependency_blocks, .. } = builder;
     let source = if let Graphs::Build { source } = graphs { source } else { None };
     // One set of source files cannot describe several plans.
@@ -65,13 +64,8 @@ pub(crate) fn add_graphs(builder: &mut PlanBuilder, graphs: Graphs<'_>) {
         imported.caveats.splice(..0, caveats);
         return;
     }
-    let given = |ChangeEntry { address, change, dependencies, .. }| GivenChange {
-        address,
-        change,
-        dependencies,
-        knows_halves,
-    };
-    let loops = order(&configuration, entries.into_iter().map(given).collect(), dependency_blocks, plan);
+    entries.iter_mut().for_each(|entry| entry.knows_halves = knows_halves);
+    let loops = order(&configuration, entries, dependency_blocks, plan);
     plan.diagnostics.extend(loops.into_iter().map(|error| {
         let hint = "Something that the file leaves out may break this loop, or the source may be of another \
                     version than the plan.";
@@ -90,7 +84,7 @@ fn load_source(
     plan: &mut Plan,
     files: &dyn Files,
     outline: Option<&Configuration>,
-    entries: &[ChangeEntry],
+    entries: &[GivenChange],
 ) -> Result<(Configuration, Vec<String>), Diagnostic> {
     let unused = |detail: &str| Diagnostic::warning("The source files are not used", detail);
     let options = LoadOptions { flavor: plan.flavor(), ..LoadOptions::default() };
@@ -108,7 +102,7 @@ fn load_source(
             .with_hint("Correct it, or remove the file."));
     }
     let outlined = outline.map(|outline| graft(&mut configuration, outline)).unwrap_or_default();
-    let lacks_block = |entry: &&ChangeEntry| {
+    let lacks_block = |entry: &&GivenChange| {
         let change = &entry.change;
         let is_generated = change.importing.as_ref().is_some_and(|import| import.generated_config.is_some());
         let needs_block = !matches!(change.action, Action::Delete | Action::Forget | Action::NoOp);
@@ -159,9 +153,9 @@ fn undeclared(plan: &Plan) -> Option<Caveat> {
 }
 
 /// The order of destroys comes from the state, and no plan format includes all of the state.
-fn destroy_caveat(entries: &[ChangeEntry]) -> Option<Caveat> {
+fn destroy_caveat(entries: &[GivenChange]) -> Option<Caveat> {
     let managed = || entries.iter().filter(|entry| entry.address.resource.mode == ResourceMode::Managed);
-    let has = |test: fn(&ChangeEntry) -> bool| managed().any(test);
+    let has = |test: fn(&GivenChange) -> bool| managed().any(test);
     let sentence = if has(|entry| entry.change.action.destroys() && entry.dependencies.is_none()) {
         "The order of destroys may differ: the file does not say what the old objects depended on, so they are \
          taken to have depended on what their blocks do now."

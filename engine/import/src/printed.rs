@@ -1,13 +1,16 @@
 //! What one run of the tool printed, as text or as a JSON log. A file may hold several runs.
 
 use ecow::EcoString;
+use itertools::Itertools;
 use planscope_plan::{
-    Action, Address, Change, Deferred, Flavor, Invocation, Mode, Operation, OutputChange, ReplayedRun, Totals,
+    Action, Address, Change, Deferred, Flavor, Invocation, Mode, Operation, OutputChange, ReplayedRun,
+    RunOutcome, Totals,
 };
 use planscope_syntax::{Diagnostic, Span};
+use planscope_terraform::GivenChange;
 use rustc_hash::FxHashMap;
 
-use crate::entry::ChangeEntry;
+use crate::entry::new_entry;
 
 #[derive(Default)]
 pub(crate) struct PrintedPlan {
@@ -16,7 +19,7 @@ pub(crate) struct PrintedPlan {
     pub(crate) flavor: Option<Flavor>,
     pub(crate) version: Option<EcoString>,
     pub(crate) mode: Mode,
-    pub(crate) entries: Vec<ChangeEntry>,
+    pub(crate) entries: Vec<GivenChange>,
     pub(crate) drift: Vec<Change>,
     pub(crate) deferred: Vec<Deferred>,
     pub(crate) outputs: Vec<OutputChange>,
@@ -26,9 +29,6 @@ pub(crate) struct PrintedPlan {
     pub(crate) totals: Option<(Totals, Span)>,
     /// The last line, if the output is truncated.
     pub(crate) stops_at: Option<Span>,
-    /// The indexes in `entries` of the replacements for which the output does not say whether create or destroy
-    /// comes first.
-    pub(crate) unordered: Vec<usize>,
     /// The operations of the apply, with times relative to `epoch`.
     pub(crate) runs: Vec<ReplayedRun>,
     /// When the apply started, in milliseconds since 1970. `None` if the runs have no times.
@@ -52,13 +52,8 @@ impl PrintedPlan {
     /// Whether this only repeats `earlier`, as `show` and `apply` repeat what `plan` printed.
     pub(crate) fn repeats(&self, earlier: &Self) -> bool {
         fn changes(printed: &PrintedPlan) -> Vec<(&str, u8)> {
-            let mut all: Vec<_> = printed
-                .entries
-                .iter()
-                .map(|it| (it.change.address.as_str(), it.change.action as u8))
-                .collect();
-            all.sort_unstable();
-            all
+            let changes = printed.entries.iter().map(|it| &it.change);
+            changes.map(|it| (it.address.as_str(), it.action as u8)).sorted_unstable().collect()
         }
         let only_applies = self.entries.is_empty() && !self.runs.is_empty();
         let is_same = || {
@@ -76,14 +71,13 @@ impl PrintedPlan {
         for run in &self.runs {
             operations.entry(&run.address).or_default().extend(run.operation);
         }
-        self.unordered.retain(|&index| {
-            let change = &mut self.entries[index].change;
-            let first = operations.get(change.address.as_str()).and_then(|all| all.first());
+        for entry in self.entries.iter_mut().filter(|entry| !entry.knows_halves) {
+            let first = operations.get(entry.change.address.as_str()).and_then(|all| all.first());
             if first == Some(&Operation::Create) {
-                change.action = Action::CreateThenDelete;
+                entry.change.action = Action::CreateThenDelete;
             }
-            first.is_none()
-        });
+            entry.knows_halves = first.is_some();
+        }
         if !self.entries.is_empty() {
             return;
         }
@@ -98,7 +92,7 @@ impl PrintedPlan {
                 Some([Operation::Read, ..]) => Action::Read,
                 Some(_) => continue,
             };
-            self.entries.extend(run.address.to_instance().map(|it| ChangeEntry::at(it, action, run.span)));
+            self.entries.extend(run.address.to_instance().map(|it| new_entry(it, action, run.span)));
         }
     }
 
@@ -162,8 +156,30 @@ pub(crate) fn tool_diagnostic(
     location: Option<String>,
 ) -> Diagnostic {
     let location = location.map(|location| format!("The tool points to {location}."));
-    let paragraphs: Vec<&str> =
-        [detail.trim()].into_iter().chain(location.as_deref()).filter(|it| !it.is_empty()).collect();
-    let detail = paragraphs.join("\n\n");
+    let detail =
+        [detail.trim()].into_iter().chain(location.as_deref()).filter(|it| !it.is_empty()).join("\n\n");
     if is_error { Diagnostic::error(summary, detail) } else { Diagnostic::warning(summary, detail) }
+}
+
+/// An operation that starts `start` milliseconds into the apply, and whose end has not been seen yet.
+pub(crate) fn started_run(
+    address: &str,
+    operation: Option<Operation>,
+    start: u32,
+    span: Span,
+) -> ReplayedRun {
+    let address = Address::parse(address);
+    ReplayedRun { address, operation, start, end: start, ending: RunOutcome::Unseen, span }
+}
+
+/// One warning for all the parts that a reader `skipped`. It points at the first, and counts the rest as `more`.
+pub(crate) fn skipped_warning(
+    skipped: &[Span],
+    summary: &str,
+    detail: &str,
+    more: &str,
+) -> Option<Diagnostic> {
+    let (&first, others) = skipped.split_first()?;
+    let rest = if others.is_empty() { String::new() } else { format!(" So were {} {more}.", others.len()) };
+    Some(Diagnostic::warning(summary, format!("{detail}{rest}")).at(first))
 }

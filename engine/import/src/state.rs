@@ -7,14 +7,14 @@ use planscope_config::State;
 use planscope_graph::PassLabel;
 use planscope_plan::{Action, Address, CaveatKind, EdgeKind, EdgeReason, FrontEnd, ImportFormat};
 use planscope_syntax::Diagnostic;
-use planscope_terraform::{Flavor, mark_sensitive, output_value, shown_state};
+use planscope_terraform::{Flavor, GivenChange, mark_sensitive, output_value, shown_state};
 use planscope_value::{Type, Value};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::builder::PlanBuilder;
-use crate::entry::{ChangeEntry, block_names, unchanged_output};
+use crate::entry::{block_names, new_entry, unchanged_output};
 use crate::raw::{self, JsonResult};
 use crate::unordered::block_graph;
 use crate::{InputFile, flavor, masking};
@@ -49,7 +49,7 @@ pub(crate) fn read(input: InputFile<'_>) -> JsonResult<PlanBuilder> {
         let provider = eco_format!("{}", resource.provider.source);
         for (object, raw) in resource.objects.into_iter().zip(raw_resource.instances.into_iter().flatten()) {
             let address = resource.address.instance(object.key.clone());
-            let mut entry = ChangeEntry::at(address, Action::NoOp, input.span(raw.get()));
+            let mut entry = new_entry(address, Action::NoOp, input.span(raw.get()));
             let value = mark_sensitive(attributes(&object.attributes), &object);
             entry.change.block_names = block_names([&value, &Value::NULL]).into();
             (entry.change.before, entry.change.after) = (value.clone(), value);
@@ -81,7 +81,7 @@ fn attributes(stored: &Value) -> Value {
     })
 }
 
-pub(crate) fn tainted(entry: &ChangeEntry) -> Diagnostic {
+pub(crate) fn tainted(entry: &GivenChange) -> Diagnostic {
     let detail = eco_format!("{} is tainted, so the next plan will replace it.", entry.address);
     Diagnostic::warning("Tainted object", detail).at(entry.change.span())
 }

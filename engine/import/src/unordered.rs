@@ -47,14 +47,11 @@ pub(crate) fn add_graphs(plan: &mut Plan) {
             if apply_graph.node(operation).removes() != on_destroy {
                 continue;
             }
-            match trigger.event.is_before() {
-                true => {
-                    apply_graph.add_edge(operation, node, EdgeReason { kind: EdgeKind::BeforeTrigger, span })
-                }
-                false => {
-                    apply_graph.add_edge(node, operation, EdgeReason { kind: EdgeKind::AfterTrigger, span })
-                }
+            let (from, to, kind) = match trigger.event.is_before() {
+                true => (operation, node, EdgeKind::BeforeTrigger),
+                false => (node, operation, EdgeKind::AfterTrigger),
             };
+            apply_graph.add_edge(from, to, EdgeReason { kind, span });
         }
     }
     for (id, check) in (0..).map(CheckId).zip(&plan.checks).filter(|(_, check)| check.is_block()) {

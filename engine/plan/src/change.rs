@@ -138,7 +138,7 @@ impl Action {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Import {
     /// The id to import. For an import by identity, this is the identity as text.
     pub id: EcoString,

@@ -7,13 +7,14 @@ use ecow::EcoString;
 use planscope_plan::{
     Action, Address, Change, ChangeDetail, ChangeReason, ChangeSource, Diff, DiffAction, DiffEntry,
     DiffShape, Doubt, Evaluation, Import, KNOWN_AFTER_APPLY, MayReplace, NO_ECHO_MASK, Recreation,
-    ResourceAttribute, Retention, STACK_PROVIDER, SourceBlock, StackEntry, StatedReason,
+    ResourceAttribute, Retention, STACK_PROVIDER, StackEntry, StatedReason,
 };
 use planscope_syntax::Span;
 use planscope_value::{Origin, Path, Type, Value};
 use serde_json::Value as Json;
 
 use super::response::{Detail, ResourceChange};
+use crate::entry::change_at;
 
 pub(super) fn convert(json: ResourceChange, span: Span) -> (Change, StackEntry) {
     let policy = json.policy_action.as_deref().map(|word| word.trim_start_matches("ReplaceAnd"));
@@ -48,6 +49,7 @@ pub(super) fn convert(json: ResourceChange, span: Span) -> (Change, StackEntry) 
         (Some("Conditional"), paths) => paths,
         _ => Vec::new(),
     };
+    let during_update = |path| MayReplace { path, doubt: Doubt::DuringUpdate };
     let has_values = json.before_context.is_some() || json.after_context.is_some();
     let side = |context: &Option<Json>, exists: bool| match context {
         _ if !exists => Value::NULL,
@@ -59,6 +61,7 @@ pub(super) fn convert(json: ResourceChange, span: Span) -> (Change, StackEntry) 
     };
     let before = side(&json.before_context, action != Action::Create);
     let after = side(&json.after_context, !matches!(action, Action::Delete | Action::Forget));
+    let id = json.physical_resource_id.as_deref().unwrap_or_default().into();
 
     let mut change = Change {
         provider: STACK_PROVIDER.into(),
@@ -67,17 +70,9 @@ pub(super) fn convert(json: ResourceChange, span: Span) -> (Change, StackEntry) 
         before: flat(&before),
         after: flat(&after),
         replace_paths: if action.is_replace() { paths(Recreation::Always) } else { Vec::new() },
-        may_replace: doubtful
-            .into_iter()
-            .map(|path| MayReplace { path, doubt: Doubt::DuringUpdate })
-            .collect(),
-        importing: (json.action == "Import").then(|| Import {
-            id: json.physical_resource_id.as_deref().unwrap_or_default().into(),
-            identity: None,
-            generated_config: None,
-        }),
-        block: Some(Arc::new(SourceBlock { header: span, whole: span, arguments: Vec::new() })),
-        ..Change::new(Address::stack_resource(json.logical_resource_id, json.resource_type), action)
+        may_replace: doubtful.into_iter().map(during_update).collect(),
+        importing: (json.action == "Import").then(|| Import { id, ..Import::default() }),
+        ..change_at(Address::stack_resource(json.logical_resource_id, json.resource_type), action, span)
     };
     if !has_values {
         change.stated_diff = Some(targets(&change, &details));

@@ -52,11 +52,8 @@ pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
     hide_expansions(&mut graph);
 
     let mut builder = PlanBuilder::new(ImportFormat::Dot, input);
-    builder.plan.front_end = FrontEnd::Terraform(if input.text.contains(Flavor::OpenTofu.registry()) {
-        Flavor::OpenTofu
-    } else {
-        Flavor::Terraform
-    });
+    let flavor = Some(Flavor::OpenTofu).filter(|it| input.text.contains(it.registry()));
+    builder.plan.front_end = FrontEnd::Terraform(flavor.unwrap_or(Flavor::Terraform));
     builder.plan.plan_graph = graph;
     let sentence = "A graph says what waits for what. It does not say why, nor what will change.";
     builder.add_caveat(CaveatKind::OnlyOrder, sentence);

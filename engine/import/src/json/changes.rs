@@ -9,13 +9,14 @@ use planscope_plan::{
     OnFailure, OutputChange, StatedReason, TriggerEvent,
 };
 use planscope_syntax::{Diagnostic, Span};
+use planscope_terraform::GivenChange;
 use planscope_value::Value;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::JsonReader;
 use super::values::{MaskedJson, path};
-use crate::entry::{ChangeEntry, action_address, block_names, instance_address};
+use crate::entry::{action_address, block_names, instance_address, parse_entry};
 use crate::raw::{self, JsonResult, JsonStr};
 
 #[derive(Deserialize)]
@@ -52,13 +53,12 @@ struct Importing<'a> {
 }
 
 /// The `planscope` member of a change, in plan JSON that planscope wrote.
-#[derive(Deserialize)]
+#[derive(Deserialize, Default)]
+#[serde(default)]
 struct ChangeExtension<'a> {
-    #[serde(borrow, default)]
+    #[serde(borrow)]
     may_replace: Vec<MayReplaceJson<'a>>,
-    #[serde(default)]
     no_schema: bool,
-    #[serde(default)]
     unknown_instance_count: bool,
 }
 
@@ -118,10 +118,9 @@ impl<'a> ChangeBody<'a> {
 }
 
 impl<'a> JsonReader<'a> {
-    pub(super) fn resource_change(&mut self, raw: &'a RawValue) -> JsonResult<ChangeEntry> {
+    pub(super) fn resource_change(&mut self, raw: &'a RawValue) -> JsonResult<GivenChange> {
         let written: ResourceChangeJson = raw::read(self.input, raw.get())?;
-        let mut entry =
-            ChangeEntry::new(&written.address, written.change.action(), self.input.span(raw.get()))?;
+        let mut entry = parse_entry(&written.address, written.change.action(), self.input.span(raw.get()))?;
         self.fill(&mut entry.change, written);
         Ok(entry)
     }
@@ -131,7 +130,7 @@ impl<'a> JsonReader<'a> {
         let written: ResourceChangeJson = raw::read(self.input, resource_change.get())?;
         let known_keys = written.address.replace("[*]", "");
         let mut change =
-            ChangeEntry::new(&known_keys, written.change.action(), self.input.span(raw.get()))?.change;
+            parse_entry(&known_keys, written.change.action(), self.input.span(raw.get()))?.change;
         change.address = change.address.spelled(&written.address);
         self.fill(&mut change, written);
         Ok(Deferred { change, reason: reason.unwrap_or_else(|| "unknown".into()) })

@@ -1,6 +1,6 @@
 //! The expressions in a plan's `configuration`. Plan JSON lists only the references that each one makes.
 
-use ecow::{EcoString, EcoVec};
+use ecow::EcoString;
 use planscope_address::Reference;
 use planscope_syntax::hcl::{self, Attribute, Body, Expr, ExprKind, Name, Traversal, TraversalStep};
 use planscope_syntax::{MAX_NESTING, Span};
@@ -23,13 +23,14 @@ impl<'a> Expressions<'a> {
             let expr = self.expr(raw);
             Attribute { name: Name { text: (*name).into(), span: expr.span }, span: expr.span, expr }
         };
-        Body { attributes: shrunk(members.map(attribute).collect()), ..Body::empty(owner) }
+        // Going through a `Vec` leaves no spare capacity, which adds up over the thousands of blocks of a large plan.
+        Body { attributes: Vec::from_iter(members.map(attribute)).into(), ..Body::empty(owner) }
     }
 
     pub(super) fn expr(&mut self, raw: &'a RawValue) -> Expr {
         let mut found = Vec::new();
         self.collect_references(raw, 0, &mut found);
-        Expr { kind: ExprKind::Tuple(shrunk(found)), span: self.input.span(raw.get()) }
+        Expr { kind: ExprKind::Tuple(found.into()), span: self.input.span(raw.get()) }
     }
 
     pub(super) fn depends_on(&self, entries: Option<Vec<&'a RawValue>>) -> Vec<Reference> {
@@ -86,13 +87,6 @@ pub(super) fn reference_list<'a>(name: &str, part: &'a RawValue) -> Option<Vec<&
     // A block may have its own argument called `references`, but that is never a list of strings.
     let list = Some(part).filter(|_| name == "references").and_then(raw::parse::<Vec<&RawValue>>);
     list.filter(|list| list.iter().all(|entry| entry.get().starts_with('"')))
-}
-
-/// Copies with no spare capacity, which would outweigh the contents over the thousands of blocks of a large plan.
-fn shrunk<T: Clone>(items: Vec<T>) -> EcoVec<T> {
-    let mut shrunk = EcoVec::with_capacity(items.len());
-    items.into_iter().for_each(|item| shrunk.push(item));
-    shrunk
 }
 
 /// A placeholder for an expression that is known to exist but is not in the file.

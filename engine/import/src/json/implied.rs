@@ -3,8 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use ecow::EcoString;
+use itertools::Itertools;
 use planscope_address::{self as address, ModulePath, ResourceMode};
-use planscope_config::{ActionRef, ActionTrigger, Condition, Module};
+use planscope_config::{self as config, ActionRef, ActionTrigger, Condition, Module};
 use planscope_plan::{ChangeReason, Check, Invocation, Item, LifecycleTrigger};
 use planscope_syntax::Span;
 
@@ -19,7 +21,7 @@ pub(super) struct ImpliedDeclarations(BTreeMap<ModulePath, InModule>);
 
 #[derive(Default)]
 struct InModule {
-    check_blocks: Vec<planscope_config::Check>,
+    check_blocks: Vec<(EcoString, Span)>,
     nested: Vec<address::Resource>,
     with_conditions: Vec<(address::Resource, Span)>,
     triggers: BTreeMap<address::Resource, Vec<ActionTrigger>>,
@@ -45,16 +47,7 @@ impl ImpliedDeclarations {
         let Some(module) = check.address.module().to_module_instance() else { return };
         let (module, span) = (self.0.entry(module.path()).or_default(), check.span);
         match check.address.item() {
-            Item::Check(name) => {
-                let (name, asserts) = (name.clone(), Vec::new());
-                module.check_blocks.push(planscope_config::Check {
-                    name,
-                    data: None,
-                    asserts,
-                    header: span,
-                    span,
-                });
-            }
+            Item::Check(name) => module.check_blocks.push((name.clone(), span)),
             Item::Resource(resource) => module.with_conditions.push((resource.clone(), span)),
             _ => {}
         }
@@ -80,12 +73,13 @@ impl ImpliedDeclarations {
 
     pub(super) fn add_to(&self, path: &ModulePath, module: &mut Module) {
         let Some(implied) = self.0.get(path) else { return };
-        module.checks.extend(implied.check_blocks.iter().map(|check| (check.name.clone(), check.clone())));
+        for &(ref name, span) in &implied.check_blocks {
+            let check =
+                config::Check { name: name.clone(), data: None, asserts: Vec::new(), header: span, span };
+            module.checks.insert(name.clone(), check);
+        }
         // The file does not say which check block holds a data source, so that is known only if there is one block.
-        let only = match &implied.check_blocks[..] {
-            [only] => Some(&only.name),
-            _ => None,
-        };
+        let only = implied.check_blocks.iter().map(|(name, _)| name).exactly_one().ok();
         for address in implied.nested.iter().filter(|address| address.mode == ResourceMode::Data) {
             let Some(resource) = module.resources.get_mut(address) else { continue };
             resource.check = Some(only.cloned().unwrap_or_default());

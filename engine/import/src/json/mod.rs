@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
 use planscope_address::ResourceMode;
-use planscope_plan::{Action, Caveat, CaveatKind, Flavor, FrontEnd, ImportFormat, Mode, Variable};
+use planscope_plan::{Action, CaveatKind, Flavor, FrontEnd, ImportFormat, Mode, Variable};
 use planscope_syntax::Diagnostic;
 use planscope_workspace::detect::document_start;
 use rustc_hash::FxHashMap;
@@ -239,25 +239,21 @@ fn describe(document: &ShowJson<'_>, is_early: bool, builder: &mut PlanBuilder) 
         builder.plan.mode = Mode::Destroy;
     }
 
-    let mut caveat = |kind, sentence: EcoString| builder.imported.caveats.push(Caveat::new(kind, sentence));
     if let Some(extension) = extension.filter(|extension| extension.imported.is_none()) {
         let count = extension.assumptions.as_ref().map_or(0, Vec::len);
         let sentence = eco_format!(
             "planscope made this plan, and not the real tool. The file lists the assumptions that it rests on: {count}."
         );
-        caveat(CaveatKind::MadeByPlanscope, sentence);
+        builder.add_caveat(CaveatKind::MadeByPlanscope, sentence);
     }
     if document.errored == Some(true) {
-        caveat(
-            CaveatKind::Errored,
-            "Planning failed, so this holds only the changes up to the error and cannot be applied.".into(),
-        );
+        let sentence =
+            "Planning failed, so this holds only the changes up to the error and cannot be applied.";
+        builder.add_caveat(CaveatKind::Errored, sentence);
     } else if document.complete == Some(false) {
         builder.plan.is_partial = true;
-        caveat(
-            CaveatKind::Incomplete,
-            "The plan targets or defers some resources, so another will be needed after it.".into(),
-        );
+        let sentence = "The plan targets or defers some resources, so another will be needed after it.";
+        builder.add_caveat(CaveatKind::Incomplete, sentence);
     }
 }
 

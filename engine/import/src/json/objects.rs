@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use planscope_address::{AbsInstance, InstanceKey, ModuleInstance, Resource};
 use planscope_plan::{Action, OutputChange};
 use planscope_syntax::Span;
+use planscope_terraform::GivenChange;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::JsonReader;
 use super::values::MaskedJson;
 use crate::InputFile;
-use crate::entry::{ChangeEntry, resource_mode, unchanged_output};
+use crate::entry::{new_entry, resource_mode, unchanged_output};
 use crate::raw::{self, JsonResult, JsonStr};
 
 #[derive(Deserialize, Default)]
@@ -87,8 +88,8 @@ impl<'a> JsonReader<'a> {
         address: AbsInstance,
         object: StateObject<'a>,
         span: Span,
-    ) -> ChangeEntry {
-        let mut entry = ChangeEntry::at(address, Action::NoOp, span);
+    ) -> GivenChange {
+        let mut entry = new_entry(address, Action::NoOp, span);
         let change = &mut entry.change;
         let written = MaskedJson { value: object.values, unknown: None, sensitive: object.sensitive_values };
         change.before = self.values.read(written, change.address.text());

@@ -7,25 +7,30 @@ pub(crate) mod trim;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
+use itertools::Itertools;
 use planscope_plan::{
     Action, Address, Caveat, CaveatKind, ChangeReason, Deferred, Diff, DiffAction, DiffShape, Flavor, Import,
     ImportFormat, Invocation, LifecycleTrigger, Mode, OnFailure, OutputChange, StatedReason, Totals,
     TriggerEvent,
 };
 use planscope_syntax::{Diagnostic, Span};
+use planscope_terraform::GivenChange;
 use planscope_value::Value;
 use planscope_workspace::detect::transcript;
-use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use self::messages::LogItem;
 use self::runs::RunTracker;
 use crate::InputFile;
-use crate::builder::NO_VALUES;
-use crate::builder::PlanBuilder;
-use crate::entry::{ChangeEntry, action_address, instance_address, skipped_change};
+use crate::builder::{NO_VALUES, PlanBuilder};
+use crate::entry::{action_address, instance_address, parse_entry, skipped_change};
 use crate::merge::merge;
-use crate::printed::{PrintedPlan, tool_diagnostic};
+use crate::printed::{PrintedPlan, skipped_warning, tool_diagnostic};
+
+/// The keys of a trigger's resource, event, block index and list index. Two kinds of message name them differently.
+const PLANNED_TRIGGER_KEYS: [&str; 4] =
+    ["triggering_resource", "triggering_event", "action_trigger_block_index", "actions_list_index"];
+const STARTED_TRIGGER_KEYS: [&str; 4] = ["resource", "trigger_event", "trigger_index", "actions_index"];
 
 pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
     let (mut plans, mut is_apply) = (Vec::new(), false);
@@ -42,7 +47,8 @@ pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
                     if message["type"] == "version" && log.last.is_some() {
                         end(std::mem::take(&mut log));
                     }
-                    log.add_message(&message, span);
+                    let skipped = log.add_message(&message, span).err();
+                    log.printed.diagnostics.extend(skipped.map(skipped_change));
                 }
                 LogItem::Damaged(span) => log.damaged.push(span),
             }
@@ -68,73 +74,49 @@ struct LogReader {
 }
 
 impl LogReader {
-    fn add_message(&mut self, message: &Json, span: Span) {
+    /// Fails if the message is about a change whose address cannot be read.
+    fn add_message(&mut self, message: &Json, span: Span) -> Result<(), Diagnostic> {
         self.last = Some(span);
-        let kind = word(&message["type"]);
-        let result = match kind {
+        let printed = &mut self.printed;
+        match word(&message["type"]) {
             "version" => {
                 let (flavor, version) = match message.get("tofu") {
                     Some(version) => (Flavor::OpenTofu, version),
                     None => (Flavor::Terraform, &message["terraform"]),
                 };
-                (self.printed.flavor, self.printed.version) =
-                    (Some(flavor), version.as_str().map(Into::into));
-                Ok(())
+                (printed.flavor, printed.version) = (Some(flavor), version.as_str().map(Into::into));
             }
-            "planned_change" => self.add_change(&message["change"], span),
-            "resource_drift" => entry(&message["change"], span).map(|it| self.printed.drift.push(it.change)),
+            "planned_change" => {
+                // The operations so far were reads during planning, and are not part of an apply.
+                self.runs = RunTracker::default();
+                printed.entries.push(entry(&message["change"], span)?);
+            }
+            "resource_drift" => printed.drift.push(entry(&message["change"], span)?.change),
             "deferred_change" => {
                 let deferred = message.get("deferred_change").unwrap_or(message);
-                let reason = word(&deferred["reason"]).into();
-                entry(&deferred["change"], span)
-                    .map(|it| self.printed.deferred.push(Deferred { change: it.change, reason }))
+                let change = entry(&deferred["change"], span)?.change;
+                printed.deferred.push(Deferred { change, reason: word(&deferred["reason"]).into() });
             }
-            _ => {
-                self.add_other_message(kind, message, span);
-                Ok(())
-            }
-        };
-        self.printed.diagnostics.extend(result.err().map(skipped_change));
-    }
-
-    fn add_other_message(&mut self, kind: &str, message: &Json, span: Span) {
-        match kind {
             "planned_action_invocation" => {
                 self.lists_invocations = true;
                 let run = &message["invocation"];
-                let keys = [
-                    "triggering_resource",
-                    "triggering_event",
-                    "action_trigger_block_index",
-                    "actions_list_index",
-                ];
-                let found = invocation(&run["action_addr"], &run["lifecycle_trigger"], keys, span);
-                self.printed.invocations.extend(found);
-            }
-            "action_start" if !self.lists_invocations => {
-                let (run, keys) =
-                    (&message["hook"], ["resource", "trigger_event", "trigger_index", "actions_index"]);
-                self.printed.invocations.extend(invocation(&run["action"], &run["lifecycle"], keys, span));
+                let (action, trigger) = (&run["action_addr"], &run["lifecycle_trigger"]);
+                printed.invocations.extend(invocation(action, trigger, PLANNED_TRIGGER_KEYS, span));
             }
             "change_summary" => self.add_summary(&message["changes"], span),
             "outputs" => {
                 let outputs = message["outputs"].as_object().into_iter().flatten();
-                self.printed.outputs.extend(outputs.filter_map(|(name, it)| output(name, it, span)));
+                printed.outputs.extend(outputs.filter_map(|(name, it)| output(name, it, span)));
             }
-            "diagnostic" => self.printed.diagnostics.push(diagnostic(&message["diagnostic"]).at(span)),
-            _ => {}
+            "diagnostic" => printed.diagnostics.push(diagnostic(&message["diagnostic"]).at(span)),
+            kind => {
+                if kind == "action_start" && !self.lists_invocations {
+                    let (action, trigger) = (&message["hook"]["action"], &message["hook"]["lifecycle"]);
+                    printed.invocations.extend(invocation(action, trigger, STARTED_TRIGGER_KEYS, span));
+                }
+                self.runs.add_message(kind, message, span);
+            }
         }
-        self.runs.add_message(kind, message, span);
-    }
-
-    fn add_change(&mut self, change: &Json, span: Span) -> Result<(), Diagnostic> {
-        // The operations so far were reads during planning, and are not part of an apply.
-        self.runs = RunTracker::default();
-        let entry = entry(change, span)?;
-        if entry.change.action.is_replace() {
-            self.printed.unordered.push(self.printed.entries.len());
-        }
-        self.printed.entries.push(entry);
         Ok(())
     }
 
@@ -164,12 +146,8 @@ impl LogReader {
         let has_ended = printed.has_errors() || if is_apply { has_applied } else { printed.totals.is_some() };
         let cut = damaged.pop_if(|cut| last.is_none_or(|last| last.end <= cut.start));
         printed.stops_at = cut.or(last.filter(|_| !has_ended));
-        if let [first, others @ ..] = &damaged[..] {
-            let more =
-                if others.is_empty() { String::new() } else { format!(" So were {} more.", others.len()) };
-            let detail = format!("This message is not whole JSON, and was passed over.{more}");
-            printed.diagnostics.push(Diagnostic::warning("Damaged message", detail).at(*first));
-        }
+        let detail = "This message is not whole JSON, and was passed over.";
+        printed.diagnostics.extend(skipped_warning(&damaged, "Damaged message", detail, "more"));
         if is_apply {
             (printed.runs, printed.epoch) = runs.finish();
         }
@@ -186,10 +164,11 @@ fn address(resource: &Json) -> Option<Address> {
     instance_address(resource["addr"].as_str()?)
 }
 
-fn entry(json: &Json, span: Span) -> Result<ChangeEntry, Diagnostic> {
+fn entry(json: &Json, span: Span) -> Result<GivenChange, Diagnostic> {
     let stated = word(&json["action"]);
-    let mut entry = ChangeEntry::new(word(&json["resource"]["addr"]), Action::from_log_name(stated), span)?;
+    let mut entry = parse_entry(word(&json["resource"]["addr"]), Action::from_log_name(stated), span)?;
     let change = &mut entry.change;
+    entry.knows_halves = !change.action.is_replace();
     change.reason = match change.action {
         Action::Unknown => Some(ChangeReason::Stated(StatedReason::UnfamiliarAction(stated.into()))),
         _ => ChangeReason::from_name(word(&json["reason"])),
@@ -206,11 +185,10 @@ fn entry(json: &Json, span: Span) -> Result<ChangeEntry, Diagnostic> {
 
 /// A log gives no keys for deposed objects. If an address comes twice, a removal with no reason is taken to be of
 /// one.
-fn mark_deposed(entries: &mut [ChangeEntry]) {
-    let mut counts: FxHashMap<EcoString, usize> = FxHashMap::default();
-    entries.iter().for_each(|entry| *counts.entry(entry.change.address.text().clone()).or_default() += 1);
-    for ChangeEntry { change, .. } in entries.iter_mut().rev() {
-        let Some(count) = counts.get_mut(change.address.text()).filter(|count| **count > 1) else { continue };
+fn mark_deposed(entries: &mut [GivenChange]) {
+    let mut counts = entries.iter().map(|entry| entry.change.address.clone()).counts();
+    for GivenChange { change, .. } in entries.iter_mut().rev() {
+        let Some(count) = counts.get_mut(&change.address).filter(|count| **count > 1) else { continue };
         if matches!(change.action, Action::Delete | Action::Forget) && change.reason.is_none() {
             *count -= 1;
             change.deposed =
@@ -219,19 +197,13 @@ fn mark_deposed(entries: &mut [ChangeEntry]) {
     }
 }
 
-/// `keys` are the names of the trigger's fields: its resource, event, block index and list index.
 fn invocation(action: &Json, trigger: &Json, keys: [&str; 4], span: Span) -> Option<Invocation> {
     let [resource, event, block, list] = keys.map(|key| &trigger[key]);
     let index = |json: &Json| json.as_u64().unwrap_or(0) as usize;
-    let trigger = address(resource).zip(TriggerEvent::from_name(word(event))).map(|(resource, event)| {
-        LifecycleTrigger {
-            resource,
-            event,
-            block_index: index(block),
-            list_index: index(list),
-            on_failure: OnFailure::from_name(word(&trigger["on_failure"])),
-        }
-    });
+    let (block_index, list_index) = (index(block), index(list));
+    let on_failure = OnFailure::from_name(word(&trigger["on_failure"]));
+    let trigger = (address(resource).zip(TriggerEvent::from_name(word(event))))
+        .map(|(resource, event)| LifecycleTrigger { resource, event, block_index, list_index, on_failure });
     let action = action_address(word(&action["addr"])).ok()?;
     Some(Invocation { action, provider: EcoString::new(), config: Value::empty_object(), trigger, span })
 }
@@ -255,11 +227,7 @@ fn output(name: &str, json: &Json, span: Span) -> Option<OutputChange> {
 fn diagnostic(json: &Json) -> Diagnostic {
     let range = &json["range"];
     let location = range["filename"].as_str().map(|file| format!("{file} line {}", range["start"]["line"]));
-    let problem = tool_diagnostic(
-        json["severity"] != "warning",
-        word(&json["summary"]),
-        word(&json["detail"]),
-        location,
-    );
+    let is_error = json["severity"] != "warning";
+    let problem = tool_diagnostic(is_error, word(&json["summary"]), word(&json["detail"]), location);
     Diagnostic { address: json["address"].as_str().map(Into::into), ..problem }
 }

@@ -3,10 +3,12 @@
 use std::collections::VecDeque;
 
 use ecow::EcoString;
-use planscope_plan::{Address, Operation, ReplayedRun, RunOutcome};
+use planscope_plan::{Operation, ReplayedRun, RunOutcome};
 use planscope_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
+
+use crate::printed::started_run;
 
 #[derive(Default)]
 pub(super) struct RunTracker {
@@ -47,14 +49,7 @@ impl RunTracker {
         let has_failed = match kind {
             _ if is_start => {
                 self.open.entry(key).or_default().push_back(self.runs.len());
-                return self.runs.push(ReplayedRun {
-                    address: Address::parse(&address),
-                    operation,
-                    start: self.now,
-                    end: self.now,
-                    ending: RunOutcome::Unseen,
-                    span,
-                });
+                return self.runs.push(started_run(&address, operation, self.now, span));
             }
             "provision_errored" => {
                 self.failed_provisioners.insert(address);
@@ -80,10 +75,8 @@ impl RunTracker {
     }
 
     pub(super) fn finish(mut self) -> (Vec<ReplayedRun>, Option<i64>) {
-        self.runs
-            .iter_mut()
-            .filter(|run| run.ending == RunOutcome::Unseen)
-            .for_each(|run| run.end = self.now);
+        let unfinished = self.runs.iter_mut().filter(|run| run.ending == RunOutcome::Unseen);
+        unfinished.for_each(|run| run.end = self.now);
         (self.runs, self.epoch)
     }
 }

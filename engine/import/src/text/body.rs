@@ -232,16 +232,9 @@ fn enclosed(bracket: Bracket, mut members: Vec<Member>) -> DiffShape {
 pub(super) fn entries(members: Vec<Member>) -> Vec<DiffEntry> {
     let mut entries: Vec<DiffEntry> = Vec::new();
     for Member { key, diff: part, .. } in members {
-        let (name, label) = match key {
-            RowKey::Block(name, label) => (name, label),
-            RowKey::Attribute(name) | RowKey::Quoted(name) => {
-                entries.push(DiffEntry { name, diff: part });
-                continue;
-            }
-            RowKey::None => {
-                entries.push(DiffEntry { name: EcoString::new(), diff: part });
-                continue;
-            }
+        let RowKey::Block(name, label) = key else {
+            entries.push(DiffEntry { name: key.name().unwrap_or_default(), diff: part });
+            continue;
         };
         let action = part.action;
         let block = match label {

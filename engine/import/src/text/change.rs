@@ -15,9 +15,9 @@ use super::TextReader;
 use super::body::{DiffParser, Member, entries};
 use super::cursor::LineUse;
 use super::headline::{BlockHeader, Headline, HeadlineKind, HeadlineNote};
-use super::row::{Bracket, RowKey};
+use super::row::Bracket;
 use super::sides::{forcing_paths, is_hidden_blocks, value_of};
-use crate::entry::{ChangeEntry, action_address, instance_address, skipped_change};
+use crate::entry::{action_address, instance_address, parse_entry, skipped_change};
 
 /// Whether the line starts a headline, a note or a block header, and so does not continue a wrapped line.
 fn stands_alone(line: &str) -> bool {
@@ -49,8 +49,10 @@ impl TextReader<'_> {
         }
         let header =
             self.cursor.take(BlockHeader::parse, |line| line.starts_with("    ") || stands_alone(line)).ok();
-        let sign = header.as_ref().and_then(BlockHeader::action);
-        let phrase = || EcoString::from(headline.phrase.as_str());
+        let sign = header.as_ref().and_then(|header| header.action);
+        let unfamiliar = |action, reason: fn(EcoString) -> StatedReason| {
+            HeadlineKind::Change(action, Some(ChangeReason::Stated(reason(headline.phrase.as_str().into()))))
+        };
         let kind = match (headline.kind(), sign) {
             (Some(kind), _) => kind,
             // An unknown phrase with no block under it is an ordinary comment.
@@ -58,13 +60,8 @@ impl TextReader<'_> {
                 self.cursor.at = first;
                 return None;
             }
-            (_, Some(action)) => {
-                HeadlineKind::Change(action, Some(ChangeReason::Stated(StatedReason::Unfamiliar(phrase()))))
-            }
-            _ => HeadlineKind::Change(
-                Action::Unknown,
-                Some(ChangeReason::Stated(StatedReason::UnfamiliarAction(phrase()))),
-            ),
+            (_, Some(action)) => unfamiliar(action, StatedReason::Unfamiliar),
+            _ => unfamiliar(Action::Unknown, StatedReason::UnfamiliarAction),
         };
         if kind != HeadlineKind::Invocation {
             self.begin_unless_open();
@@ -81,7 +78,7 @@ impl TextReader<'_> {
         let address = if let HeadlineKind::MoveTo(address) = &kind { address } else { &headline.address };
         // A deferred change may have `[*]` for its keys.
         let plain = if kind == HeadlineKind::Deferred { &address.replace("[*]", "") } else { address };
-        let mut entry = match ChangeEntry::new(plain, Action::NoOp, heading) {
+        let mut entry = match parse_entry(plain, Action::NoOp, heading) {
             Ok(entry) => entry,
             Err(error) => {
                 self.printed.diagnostics.push(skipped_change(error));
@@ -117,12 +114,11 @@ impl TextReader<'_> {
             }
             HeadlineKind::Drift(_) => self.printed.drift.push(entry.change),
             HeadlineKind::MoveTo(_) if self.is_in_drift => self.printed.drift.push(entry.change),
-            _ => {
-                if matches!(kind, HeadlineKind::Replace(_)) && !sign.is_some_and(Action::is_replace) {
-                    self.printed.unordered.push(self.printed.entries.len());
-                }
+            HeadlineKind::Replace(_) => {
+                entry.knows_halves = sign.is_some_and(Action::is_replace);
                 self.printed.entries.push(entry);
             }
+            _ => self.printed.entries.push(entry),
         }
         Some(())
     }
@@ -131,9 +127,7 @@ impl TextReader<'_> {
     pub(super) fn take_outputs(&mut self) {
         let mut body = DiffParser::new(&mut self.cursor);
         while let Some(Member { key, diff, span }) = body.output() {
-            let (RowKey::Attribute(name) | RowKey::Quoted(name) | RowKey::Block(name, _)) = key else {
-                continue;
-            };
+            let Some(name) = key.name() else { continue };
             let action = match diff.action {
                 DiffAction::Created => Action::Create,
                 DiffAction::Removed => Action::Delete,
@@ -228,21 +222,13 @@ fn add_note(change: &mut Change, note: HeadlineNote) {
             (change.previous_address, change.reason) =
                 (instance_address(&from), Some(ChangeReason::NoMoveTarget));
         }
-        HeadlineNote::Imported(id) => {
-            change.importing = Some(Import { id: id.into(), identity: None, generated_config: None })
-        }
+        HeadlineNote::Imported(id) => change.importing = Some(Import { id: id.into(), ..Import::default() }),
         HeadlineNote::Other => {}
     }
 }
 
 fn add_diff(change: &mut Change, members: Vec<Member>, header: Span, whole: Span) {
-    let named = |member: &Member| match &member.key {
-        RowKey::Attribute(name) | RowKey::Quoted(name) | RowKey::Block(name, _) => {
-            Some((name.clone(), member.span))
-        }
-        RowKey::None => None,
-    };
-    let arguments = members.iter().filter_map(named).collect();
+    let arguments = members.iter().filter_map(|member| Some((member.key.name()?, member.span))).collect();
     change.block = Some(Arc::new(SourceBlock { header, whole, arguments }));
     let entries = entries(members);
     let blocks =

@@ -161,7 +161,8 @@ impl HeadlineNote {
 
 /// `-/+ resource "aws_vpc" "main" {`
 pub(super) struct BlockHeader {
-    pub(super) sign: String,
+    /// What its sign, such as `-/+`, announces.
+    pub(super) action: Option<Action>,
     pub(super) is_action: bool,
     pub(super) type_name: EcoString,
     pub(super) name: EcoString,
@@ -179,22 +180,19 @@ impl BlockHeader {
         let (name, rest) = quoted(rest.trim_start())?;
         let rest = rest.trim_start().strip_prefix('{')?;
         matches!(rest.trim_start_matches('}').trim(), "" | "# forces replacement").then_some(())?;
-        let sign = sign.trim().to_owned();
-        Some(Self { sign, is_action: keyword == "action", type_name, name, has_body: !rest.starts_with('}') })
-    }
-
-    pub(super) fn action(&self) -> Option<Action> {
-        Some(match self.sign.as_str() {
-            "+" => Action::Create,
-            "~" => Action::Update,
-            "-" => Action::Delete,
-            "<=" => Action::Read,
-            "-/+" => Action::DeleteThenCreate,
-            "+/-" => Action::CreateThenDelete,
-            "./+" | "+/." => Action::CreateThenForget,
-            "." => Action::Forget,
-            _ => return None,
-        })
+        let action = match sign.trim() {
+            "+" => Some(Action::Create),
+            "~" => Some(Action::Update),
+            "-" => Some(Action::Delete),
+            "<=" => Some(Action::Read),
+            "-/+" => Some(Action::DeleteThenCreate),
+            "+/-" => Some(Action::CreateThenDelete),
+            "./+" | "+/." => Some(Action::CreateThenForget),
+            "." => Some(Action::Forget),
+            _ => None,
+        };
+        let has_body = !rest.starts_with('}');
+        Some(Self { action, is_action: keyword == "action", type_name, name, has_body })
     }
 }
 

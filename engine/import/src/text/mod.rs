@@ -12,19 +12,16 @@ mod row;
 mod sides;
 pub(crate) mod trim;
 
-use planscope_plan::{
-    Address, CaveatKind, Flavor, ImportFormat, Mode, Operation, ReplayedRun, RunOutcome, Totals,
-};
+use planscope_plan::{CaveatKind, Flavor, ImportFormat, Mode, Operation, ReplayedRun, Totals};
 use planscope_syntax::{Diagnostic, FileId, Severity, Span};
 use planscope_workspace::detect::transcript::{self, Line};
 
 use self::cursor::Cursor;
 use self::headline::{BlockHeader, split_address};
 use crate::InputFile;
-use crate::builder::NO_VALUES;
-use crate::builder::PlanBuilder;
+use crate::builder::{NO_VALUES, PlanBuilder};
 use crate::merge::merge;
-use crate::printed::PrintedPlan;
+use crate::printed::{PrintedPlan, skipped_warning, started_run};
 
 pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
     let (mut plans, mut lacks_values) = (Vec::new(), false);
@@ -34,10 +31,8 @@ pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
         lacks_values |= reader.lacks_values;
         plans.append(&mut reader.plans);
     }
-    let has_diffs = plans
-        .iter()
-        .flat_map(|it| &it.entries)
-        .any(|it| it.change.stated_diff.as_ref().is_some_and(|diff| !diff.is_empty()));
+    let mut diffs = plans.iter().flat_map(|it| &it.entries).flat_map(|it| &it.change.stated_diff);
+    let has_diffs = diffs.any(|diff| !diff.is_empty());
     let mut builder = merge(plans, ImportFormat::PlanText, input);
     if has_diffs {
         let sentence =
@@ -129,9 +124,7 @@ impl<'a> TextReader<'a> {
     }
 
     fn take_totals(&mut self, totals: Totals) {
-        if self.stage == PlanProgress::Ended {
-            self.end_plan();
-        }
+        self.begin_unless_open();
         self.printed.totals = Some((totals, self.cursor.last_span()));
         // A pull-request comment may give the counts above the plan, where they do not end it.
         if self.stage != PlanProgress::Before {
@@ -179,7 +172,7 @@ impl<'a> TextReader<'a> {
             after_name.strip_prefix('v').filter(|it| it.starts_with(|c: char| c.is_ascii_digit()))
         {
             self.printed.version = version.split(' ').next().map(Into::into);
-        } else if BlockHeader::parse(line).is_some_and(|header| header.action().is_some()) {
+        } else if BlockHeader::parse(line).is_some_and(|header| header.action.is_some()) {
             self.headless.push(span);
         } else {
             self.printed.runs.extend(started(line, span));
@@ -217,17 +210,9 @@ impl<'a> TextReader<'a> {
         {
             printed.stops_at.get_or_insert(last);
         }
-        if let [first, others @ ..] = &std::mem::take(&mut self.unread)[..] {
-            let more = if others.is_empty() {
-                String::new()
-            } else {
-                format!(" So were {} more places.", others.len())
-            };
-            let detail = format!("This was passed over, so a change may lack some of its attributes.{more}");
-            printed
-                .diagnostics
-                .push(Diagnostic::warning("Part of the plan was not understood", detail).at(*first));
-        }
+        let (summary, unread) = ("Part of the plan was not understood", std::mem::take(&mut self.unread));
+        let detail = "This was passed over, so a change may lack some of its attributes.";
+        printed.diagnostics.extend(skipped_warning(&unread, summary, detail, "more places"));
         if let Some(&first) = std::mem::take(&mut self.headless).first() {
             let detail = "Only the line \"# ADDRESS will be …\" above a diff tells its module and its key, so each \
                           diff that lacks one is passed over.";
@@ -281,13 +266,5 @@ fn started(line: &str, span: Span) -> Option<ReplayedRun> {
         "Destroying" => Operation::Destroy,
         _ => return None,
     };
-    let address = Address::parse(address.trim_end_matches(':'));
-    Some(ReplayedRun {
-        address,
-        operation: Some(operation),
-        start: 0,
-        end: 0,
-        ending: RunOutcome::Unseen,
-        span,
-    })
+    Some(started_run(address.trim_end_matches(':'), Some(operation), 0, span))
 }

@@ -42,6 +42,13 @@ pub(super) enum RowKey {
     Block(EcoString, Option<EcoString>),
 }
 
+impl RowKey {
+    pub(super) fn name(&self) -> Option<EcoString> {
+        let (Self::Attribute(name) | Self::Quoted(name) | Self::Block(name, _)) = self else { return None };
+        Some(name.clone())
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bracket {
     Brace,

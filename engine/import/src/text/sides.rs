@@ -1,5 +1,6 @@
 //! Recovers the old and new values from a printed diff, as far as it shows them.
 
+use itertools::Itertools;
 use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape};
 use planscope_syntax::Side;
 use planscope_value::{Number, Origin, Path, PathStep, Type, Value};
@@ -46,9 +47,7 @@ fn value(side: &Diff) -> Option<Value> {
             Err(_) => Number::parse(word).map_or(Value::NULL, Value::number),
         },
         DiffShape::String(text) => Value::string(text.clone()),
-        DiffShape::Lines(lines) => {
-            Value::string(Vec::from_iter(lines.iter().map(|it| it.1.as_str())).join("\n"))
-        }
+        DiffShape::Lines(lines) => Value::string(lines.iter().map(|it| &it.1).join("\n")),
         DiffShape::Json(content) => Value::string(value(content)?.to_json().to_string()),
         DiffShape::Unknown(origin) => Value::unknown(Type::Dynamic, origin.clone()),
         DiffShape::Masked(_) => Value::NULL.sensitive(),

@@ -35,13 +35,15 @@ fn kept_parts<'a>(lines: &'a [Line<'a>], file: FileId) -> Vec<(usize, String)> {
         let step = reader.step(line);
         let line_uses = reader.cursor.line_uses.replace(Vec::new()).unwrap_or_default();
         let taken = || copy(lines, first..reader.cursor.at.min(lines.len()), &line_uses);
-        let printed = &reader.printed;
+        let (printed, project) = (&reader.printed, atlantis_project(line));
         let kept = match step {
             // Trailing blank lines are kept, because they may belong to a truncated heredoc.
             Consumed::Change if printed.stops_at.is_some() => Some(taken()),
             Consumed::Change | Consumed::Totals => Some(taken().trim_end().to_owned()),
             Consumed::Problem => printed.diagnostics.last().map(boxed),
-            Consumed::Prose if atlantis_project(line).is_some() => project_heading(line),
+            Consumed::Prose if project.is_some() => {
+                project.map(|name| format!("### project: `{name}` dir: `.` workspace: `default`"))
+            }
             Consumed::Prose if printed.runs.len() > runs => {
                 printed.runs.last().map(|run| format!("{}: {}", run.address, started(run.operation)))
             }
@@ -106,10 +108,6 @@ fn boxed(problem: &Diagnostic) -> String {
     text.extend(["\n\n", indent, &problem.detail]);
     let lines = text.trim_end().split('\n').map(|line| format!("│ {line}\n"));
     format!("╷\n{}╵", lines.collect::<String>())
-}
-
-fn project_heading(line: &str) -> Option<String> {
-    atlantis_project(line).map(|name| format!("### project: `{name}` dir: `.` workspace: `default`"))
 }
 
 /// The progress message of an operation. The id is left out, because it may be a secret.
