@@ -1,4 +1,4 @@
-use planscope_page_model::files::rename;
+use planscope_page_model::files::{prepare, rename, renamed_path};
 use planscope_page_model::paste::{Paste, PasteTarget};
 use planscope_page_model::private::drop_stale_marks;
 use planscope_protocol::{File, Side, Workspace};
