@@ -18,6 +18,7 @@ mod inputs;
 mod parameters;
 mod run;
 mod schemas;
+mod sides;
 mod stack;
 mod template;
 mod tree;

@@ -5,15 +5,12 @@ use planscope_plan::{
 };
 use planscope_syntax::{Diagnostic, Files, Side};
 
-use crate::blind_spots::{self, StackSide};
-use crate::causes;
 use crate::compare::{Comparison, Deployed};
 use crate::context::Context;
 use crate::decode::ParsedTemplate;
 use crate::graphs::{self, cycles};
-use crate::parameters::{self, GivenValues, Parameters};
 use crate::stack::ResolvedStack;
-use crate::{Deployment, Inputs};
+use crate::{Inputs, blind_spots, causes, parameters};
 
 /// The change set that takes a stack from Before to After. Problems are in the plan's diagnostics.
 pub fn plan(inputs: &Inputs<'_>) -> Plan {
@@ -24,15 +21,14 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
         has_property_values: inputs.options.property_values,
         ..plan::Stack::default()
     };
-    let before = inputs.before.as_ref().and_then(|before| read(before, Side::Before, &mut context));
-    if let Some(after) = read(&inputs.after, Side::After, &mut context) {
-        stack.parameters =
-            parameters::form(before.as_ref().map(ParsedDeployment::parameters), after.parameters());
+    let before = inputs.before.and_then(|before| ParsedTemplate::read(&before, Side::Before, &mut context));
+    if let Some(after) = ParsedTemplate::read(&inputs.after, Side::After, &mut context) {
+        stack.parameters = parameters::form(before.as_ref().map(|it| &it.parameters), &after.parameters);
         if !context.has_syntax_errors {
-            let (old, new) = evaluate(before.as_ref(), &after, &mut context);
+            let (before, after) = resolve(before, after, &mut context);
             plan.is_fully_evaluated = !context.diagnostics.iter().any(Diagnostic::is_error);
-            let before = before.as_ref().zip(old.as_ref()).map(|(before, old)| before.side(old));
-            compare(before, after.side(&new), &mut plan, &mut stack, &mut context);
+            let files = inputs.before.and_then(|before| Some([before.files?, inputs.after.files?]));
+            compare(before.as_ref(), &after, files, &mut plan, &mut stack, &mut context);
         }
     }
     let version = Some(inputs.schemas.date.clone());
@@ -56,56 +52,28 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
     plan
 }
 
-/// One side's files, parsed.
-struct ParsedDeployment<'a> {
-    parsed: ParsedTemplate,
-    given: GivenValues,
-    files: Option<&'a dyn Files>,
-}
-
-impl ParsedDeployment<'_> {
-    fn side<'a>(&'a self, stack: &'a ResolvedStack) -> StackSide<'a> {
-        StackSide { parsed: &self.parsed, parameters: self.parameters(), stack, files: self.files }
-    }
-
-    fn parameters(&self) -> Parameters<'_> {
-        Parameters { declared: &self.parsed.parameters, given: &self.given }
-    }
-}
-
-fn read<'a>(
-    deployment: &Deployment<'a>,
-    side: Side,
-    context: &mut Context<'_>,
-) -> Option<ParsedDeployment<'a>> {
-    let parsed = ParsedTemplate::read(deployment.template, side, context)?;
-    let given = GivenValues::read(deployment, side, &parsed.parameters, context);
-    Some(ParsedDeployment { parsed, given, files: deployment.files })
-}
-
-fn evaluate(
-    before: Option<&ParsedDeployment<'_>>,
-    after: &ParsedDeployment<'_>,
+fn resolve(
+    before: Option<ParsedTemplate>,
+    after: ParsedTemplate,
     context: &mut Context<'_>,
 ) -> (Option<ResolvedStack>, ResolvedStack) {
-    let given_before = before.map(ParsedDeployment::parameters);
     let before = before.map(|before| {
-        let values = before.parameters().resolve_before(after.parameters(), context);
-        ResolvedStack::new(&before.parsed, values, before.parameters().sources(), context)
+        let values = before.parameters.resolve_before(&after.parameters, context);
+        ResolvedStack::new(before, values, context)
     });
-    let previous = given_before.zip(before.as_ref().map(|it| &it.scope.parameters));
-    let values = after.parameters().resolve_after(previous, context);
-    (before, ResolvedStack::new(&after.parsed, values, after.parameters().sources(), context))
+    let previous = before.as_ref().map(|it| (&it.parsed.parameters, &it.scope.parameters));
+    let values = after.parameters.resolve_after(previous, context);
+    (before, ResolvedStack::new(after, values, context))
 }
 
 fn compare(
-    old: Option<StackSide<'_>>,
-    new: StackSide<'_>,
+    before: Option<&ResolvedStack>,
+    after: &ResolvedStack,
+    files: Option<[&dyn Files; 2]>,
     plan: &mut Plan,
     stack: &mut plan::Stack,
     context: &mut Context<'_>,
 ) {
-    let (before, after) = (old.map(|old| old.stack), new.stack);
     let variables = after.scope.parameters.iter();
     plan.variables =
         variables.map(|(name, value)| Variable { name: name.clone(), value: value.clone() }).collect();
@@ -137,8 +105,8 @@ fn compare(
     }
     plan.plan_graph = graphs::dependencies(before, after, &plan.changes);
     plan.apply_graph = graphs::apply::build(before, after, &plan.changes);
-    if let Some(old) = old {
-        plan.blind_spots = blind_spots::find([old, new], &deployed, plan, stack, context);
+    if let Some(before) = before {
+        plan.blind_spots = blind_spots::find([before, after], files, &deployed, plan, stack, context);
         blind_spots::mark_dependents(plan);
     }
 }

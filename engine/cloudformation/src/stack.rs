@@ -13,15 +13,13 @@ use planscope_value::{Marks, Value};
 use crate::context::Context;
 use crate::decode::ParsedTemplate;
 use crate::evaluate::{ConditionValue, Dependency, Evaluator, ResourceResolver, Scope, as_bool, unknown};
-use crate::parameters::{ParameterValues, ValueSources};
+use crate::parameters::ParameterValues;
 use crate::template::{Expr, Field, MappingEntries, Resource, Template};
 
 pub(crate) struct ResolvedStack {
+    pub(crate) parsed: ParsedTemplate,
     pub(crate) template: Template,
     pub(crate) scope: Scope,
-    /// Where each parameter is declared.
-    pub(crate) parameters: Vec<(EcoString, Span)>,
-    pub(crate) parameter_sources: ValueSources,
     pub(crate) mapping_entries: MappingEntries,
     /// What each condition, resource and output reads, in the branches that are taken.
     pub(crate) reads: BTreeMap<(Section, EcoString), Vec<Dependency>>,
@@ -74,35 +72,27 @@ impl EvaluatedResource {
                 .collect(),
             None => vec![(field.name.clone(), value)],
         };
+        let (reads, stand_in_chose) = (&evaluator.reads, evaluator.stand_in_chose);
         for (name, value) in parts {
             let fields = if value.is_null() { &mut self.dropped } else { &mut self.fields };
-            fields.insert(
-                (field.attribute, name),
-                EvaluatedField {
-                    value,
-                    reads: evaluator.reads.clone(),
-                    stand_in_chose: evaluator.stand_in_chose,
-                    span: field.span,
-                },
-            );
+            let evaluated = EvaluatedField { value, reads: reads.clone(), stand_in_chose, span: field.span };
+            fields.insert((field.attribute, name), evaluated);
         }
     }
 }
 
 impl ResolvedStack {
     pub(crate) fn new(
-        parsed: &ParsedTemplate,
+        parsed: ParsedTemplate,
         parameters: ParameterValues,
-        parameter_sources: ValueSources,
         context: &mut Context<'_>,
     ) -> Self {
         let scope = Scope { parameters, mappings: parsed.mappings(context), ..Scope::default() };
         let mut stack = Self {
             template: parsed.template(&scope, context),
             scope,
-            parameters: parsed.parameters.iter().map(|it| (it.name.value.clone(), it.whole)).collect(),
-            parameter_sources,
             mapping_entries: parsed.mapping_entries(),
+            parsed,
             reads: BTreeMap::new(),
             order: Vec::new(),
         };
@@ -122,7 +112,7 @@ impl ResolvedStack {
     }
 
     pub(crate) fn holds(&self, condition: Option<&Text>) -> bool {
-        self.condition_value(condition).is_none_or(|condition_value| condition_value.holds)
+        self.condition_value(condition).is_none_or(|it| it.holds)
     }
 
     pub(crate) fn condition_value(&self, condition: Option<&Text>) -> Option<&ConditionValue> {
@@ -132,7 +122,7 @@ impl ResolvedStack {
     /// Whether the resource has a condition whose result depends on a stand-in.
     pub(crate) fn is_undecided(&self, name: &str) -> bool {
         let condition = self.template.resources.get(name).and_then(|it| it.item.condition.as_ref());
-        self.condition_value(condition).is_some_and(|condition_value| condition_value.marks.provisional)
+        self.condition_value(condition).is_some_and(|it| it.marks.provisional)
     }
 
     /// The parameters behind `read`: the parameter itself, or all those that a condition reads.
@@ -143,7 +133,7 @@ impl ResolvedStack {
         let condition_value =
             self.scope.conditions.get(&read.name).filter(|_| read.section == Section::Conditions);
         let direct = Some(&read.name).filter(|_| read.section == Section::Parameters);
-        condition_value.into_iter().flat_map(|condition_value| &condition_value.parameters).chain(direct)
+        condition_value.into_iter().flat_map(|it| &it.parameters).chain(direct)
     }
 
     pub(crate) fn dependencies(&self, name: &str) -> impl Iterator<Item = &Dependency> {
@@ -181,12 +171,8 @@ impl ResolvedStack {
     ) -> Option<(Value, Vec<Dependency>)> {
         let output =
             &self.template.outputs.get(name).filter(|it| self.holds(it.item.condition.as_ref()))?.item;
-        let mut evaluator = self.evaluator(
-            Section::Outputs.address(name).into(),
-            output.condition.as_ref(),
-            resources,
-            context,
-        );
+        let subject = Section::Outputs.address(name).into();
+        let mut evaluator = self.evaluator(subject, output.condition.as_ref(), resources, context);
         let value = evaluator.value(&output.value);
         if value.size().is_some() && !value.marks().provisional {
             let error = Diagnostic::error("Invalid output", "An output's Value must be a string.")
@@ -209,10 +195,7 @@ impl ResolvedStack {
     ) -> Evaluator<'a, 'c> {
         let mut evaluator = Evaluator::new(&self.scope, context, resources);
         evaluator.subject = Some(subject);
-        evaluator.marks = self
-            .condition_value(condition)
-            .map(|condition_value| condition_value.marks.clone())
-            .unwrap_or_default();
+        evaluator.marks = self.condition_value(condition).map(|it| it.marks.clone()).unwrap_or_default();
         evaluator
     }
 
@@ -245,9 +228,8 @@ impl ResolvedStack {
         let mut broken = Vec::new();
         for rule in &self.template.rules {
             if rule.condition.as_ref().is_none_or(|condition| is_certainly(true, condition)) {
-                broken.extend(
-                    rule.assertions.iter().filter(|(test, _)| is_certainly(false, test)).map(|it| (rule, it)),
-                );
+                let failed = rule.assertions.iter().filter(|(test, _)| is_certainly(false, test));
+                broken.extend(failed.map(|it| (rule, it)));
             }
         }
         for (rule, (test, description)) in broken {
@@ -271,19 +253,13 @@ impl ResolvedStack {
             let listed = depends_on.iter().filter(|_| self.holds(condition.as_ref()));
             let listed = listed.map(|name| named_read(Section::Resources, name, StackEdge::DependsOn));
             let reads = fields.flat_map(|field| field.reads).chain(listed).collect();
-            found.insert(
-                (Section::Resources, name.clone()),
-                self.finish_reads(reads, condition.as_ref(), name, context),
-            );
+            let reads = self.finish_reads(reads, condition.as_ref(), name, context);
+            found.insert((Section::Resources, name.clone()), reads);
         }
         for (name, output) in &self.template.outputs {
             let reads = self.output(name, &unknown, context).map(|(_, reads)| reads).unwrap_or_default();
-            let reads = self.finish_reads(
-                reads,
-                output.item.condition.as_ref(),
-                &Section::Outputs.address(name),
-                context,
-            );
+            let reader = Section::Outputs.address(name);
+            let reads = self.finish_reads(reads, output.item.condition.as_ref(), &reader, context);
             found.insert((Section::Outputs, name.clone()), reads);
         }
         self.reads.extend(found);
@@ -307,12 +283,7 @@ impl ResolvedStack {
         };
         for read in reads.iter().filter(|read| read.section == Section::Resources) {
             let target = self.template.resources.get(&read.name).and_then(|it| it.item.condition.as_ref());
-            let Some((condition, condition_value)) = target
-                .zip(self.condition_value(target))
-                .filter(|(_, condition_value)| !condition_value.holds)
-            else {
-                continue;
-            };
+            let Some(condition) = target.filter(|_| !self.holds(target)) else { continue };
             let detail =
                 eco_format!("{reader} needs {}, whose condition {} is false.", read.name, condition.value);
             let mut error = Diagnostic::error("Reference to a resource that is not created", detail)
@@ -320,7 +291,7 @@ impl ResolvedStack {
                 .with_label(condition.span, "This condition is false.")
                 .with_hint(eco_format!("Give {reader} the same Condition, or choose with Fn::If."));
             error.address = Some(reader.into());
-            match condition_value.marks.provisional || reads.iter().any(is_assumed) {
+            match self.is_undecided(&read.name) || reads.iter().any(is_assumed) {
                 true => context.report_doubtful(error, "That rests on an assumption."),
                 false => context.report(error),
             }

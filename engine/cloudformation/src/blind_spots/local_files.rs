@@ -12,9 +12,10 @@ use planscope_syntax::{Diagnostic, Files, Span, decode_text, join_path};
 use planscope_value::Value;
 
 use super::declarations::{RawDeclaration, declarations};
-use super::{StackSide, spot};
+use super::spot;
 use crate::context::Context;
 use crate::decode::transforms::INCLUDE;
+use crate::stack::ResolvedStack;
 use crate::tree::{is_same_document, parse_quietly, scalar};
 
 /// The number of files and folders that one run may look at. Symbolic links can make a tree endless.
@@ -31,46 +32,40 @@ enum PathKind {
 }
 
 /// For each type, the keys that lead from a resource to a path that may be local. `*` is every member of an object.
-const PACKAGED: &[(&str, &str, PathKind)] = &[
-    ("AWS::ApiGateway::RestApi", "Properties/BodyS3Location", PathKind::Artefact),
-    ("AWS::ApiGatewayV2::Api", "Properties/BodyS3Location", PathKind::Artefact),
-    ("AWS::AppSync::FunctionConfiguration", "Properties/CodeS3Location", PathKind::Artefact),
-    (
-        "AWS::AppSync::FunctionConfiguration",
-        "Properties/RequestMappingTemplateS3Location",
-        PathKind::Artefact,
-    ),
-    (
-        "AWS::AppSync::FunctionConfiguration",
-        "Properties/ResponseMappingTemplateS3Location",
-        PathKind::Artefact,
-    ),
-    ("AWS::AppSync::GraphQLSchema", "Properties/DefinitionS3Location", PathKind::Artefact),
-    ("AWS::AppSync::Resolver", "Properties/CodeS3Location", PathKind::Artefact),
-    ("AWS::AppSync::Resolver", "Properties/RequestMappingTemplateS3Location", PathKind::Artefact),
-    ("AWS::AppSync::Resolver", "Properties/ResponseMappingTemplateS3Location", PathKind::Artefact),
-    ("AWS::CloudFormation::ModuleVersion", "Properties/ModulePackage", PathKind::Artefact),
-    ("AWS::CloudFormation::ResourceVersion", "Properties/SchemaHandlerPackage", PathKind::Artefact),
-    ("AWS::CloudFormation::Stack", "Properties/TemplateURL", PathKind::Template),
-    ("AWS::CloudFormation::StackSet", "Properties/TemplateURL", PathKind::Template),
-    ("AWS::CodeCommit::Repository", "Properties/Code/S3", PathKind::Artefact),
-    ("AWS::ElasticBeanstalk::ApplicationVersion", "Properties/SourceBundle", PathKind::Artefact),
-    ("AWS::Glue::Job", "Properties/Command/ScriptLocation", PathKind::Artefact),
-    ("AWS::Lambda::Function", "Metadata/DockerContext", PathKind::Artefact),
-    ("AWS::Lambda::Function", "Properties/Code", PathKind::Artefact),
-    ("AWS::Lambda::LayerVersion", "Properties/Content", PathKind::Artefact),
-    ("AWS::Serverless::Api", "Properties/DefinitionUri", PathKind::Artefact),
-    ("AWS::Serverless::Application", "Properties/Location", PathKind::Template),
-    (FUNCTION, "Metadata/DockerContext", PathKind::Artefact),
-    (FUNCTION, "Properties/CodeUri", PathKind::Artefact),
-    ("AWS::Serverless::GraphQLApi", "Properties/Functions/*/CodeUri", PathKind::Artefact),
-    ("AWS::Serverless::GraphQLApi", "Properties/Resolvers/*/*/CodeUri", PathKind::Artefact),
-    ("AWS::Serverless::GraphQLApi", "Properties/SchemaUri", PathKind::Artefact),
-    ("AWS::Serverless::HttpApi", "Properties/DefinitionUri", PathKind::Artefact),
-    ("AWS::Serverless::LayerVersion", "Properties/ContentUri", PathKind::Artefact),
-    ("AWS::Serverless::StateMachine", "Properties/DefinitionUri", PathKind::Artefact),
-    ("AWS::StepFunctions::StateMachine", "Properties/DefinitionS3Location", PathKind::Artefact),
+const PACKAGED: &[(&str, &str)] = &[
+    ("AWS::ApiGateway::RestApi", "Properties/BodyS3Location"),
+    ("AWS::ApiGatewayV2::Api", "Properties/BodyS3Location"),
+    ("AWS::AppSync::FunctionConfiguration", "Properties/CodeS3Location"),
+    ("AWS::AppSync::FunctionConfiguration", "Properties/RequestMappingTemplateS3Location"),
+    ("AWS::AppSync::FunctionConfiguration", "Properties/ResponseMappingTemplateS3Location"),
+    ("AWS::AppSync::GraphQLSchema", "Properties/DefinitionS3Location"),
+    ("AWS::AppSync::Resolver", "Properties/CodeS3Location"),
+    ("AWS::AppSync::Resolver", "Properties/RequestMappingTemplateS3Location"),
+    ("AWS::AppSync::Resolver", "Properties/ResponseMappingTemplateS3Location"),
+    ("AWS::CloudFormation::ModuleVersion", "Properties/ModulePackage"),
+    ("AWS::CloudFormation::ResourceVersion", "Properties/SchemaHandlerPackage"),
+    ("AWS::CloudFormation::Stack", "Properties/TemplateURL"),
+    ("AWS::CloudFormation::StackSet", "Properties/TemplateURL"),
+    ("AWS::CodeCommit::Repository", "Properties/Code/S3"),
+    ("AWS::ElasticBeanstalk::ApplicationVersion", "Properties/SourceBundle"),
+    ("AWS::Glue::Job", "Properties/Command/ScriptLocation"),
+    ("AWS::Lambda::Function", "Metadata/DockerContext"),
+    ("AWS::Lambda::Function", "Properties/Code"),
+    ("AWS::Lambda::LayerVersion", "Properties/Content"),
+    ("AWS::Serverless::Api", "Properties/DefinitionUri"),
+    ("AWS::Serverless::Application", "Properties/Location"),
+    (FUNCTION, "Metadata/DockerContext"),
+    (FUNCTION, "Properties/CodeUri"),
+    ("AWS::Serverless::GraphQLApi", "Properties/Functions/*/CodeUri"),
+    ("AWS::Serverless::GraphQLApi", "Properties/Resolvers/*/*/CodeUri"),
+    ("AWS::Serverless::GraphQLApi", "Properties/SchemaUri"),
+    ("AWS::Serverless::HttpApi", "Properties/DefinitionUri"),
+    ("AWS::Serverless::LayerVersion", "Properties/ContentUri"),
+    ("AWS::Serverless::StateMachine", "Properties/DefinitionUri"),
+    ("AWS::StepFunctions::StateMachine", "Properties/DefinitionS3Location"),
 ];
+/// The keys in `PACKAGED` that lead to a nested template. All the others lead to an artefact.
+const NESTED_TEMPLATE_KEYS: [&str; 2] = ["Properties/TemplateURL", "Properties/Location"];
 const FUNCTION: &str = "AWS::Serverless::Function";
 
 /// A local path as it is written in a template.
@@ -81,18 +76,20 @@ struct LocalPath {
 }
 
 /// Compares the files under each path that both templates name. An edit to the path itself is in the change set.
-pub(super) fn edited([before, after]: [StackSide<'_>; 2], context: &mut Context<'_>) -> Vec<BlindSpot> {
+pub(super) fn edited(
+    [before, after]: [&ResolvedStack; 2],
+    files: Option<[&dyn Files; 2]>,
+    context: &mut Context<'_>,
+) -> Vec<BlindSpot> {
     let named_before = local_paths(&before.parsed.written);
-    let mut walk =
-        before.files.zip(after.files).map(|(old, new)| FileComparison { sides: [old, new], entries: 0 });
+    let mut walk = files.map(|sides| FileComparison { sides, entries: 0 });
     let mut differences = BTreeMap::new();
     let mut spots = Vec::new();
     for (key, span) in local_paths(&after.parsed.written) {
         let (address, path) = &key;
-        let stack = after.stack;
-        let is_off = stack.template.resources.contains_key(address)
-            && stack.resource(address).is_none()
-            && !stack.is_undecided(address);
+        let is_off = after.template.resources.contains_key(address)
+            && after.resource(address).is_none()
+            && !after.is_undecided(address);
         if is_off || !named_before.contains_key(&key) {
             continue;
         }
@@ -143,8 +140,10 @@ fn packaged_values<'a>(declaration: &RawDeclaration<'a>) -> Vec<(&'a Node, PathK
     // Resources inside an `Fn::ForEach` are nested, so every object is searched.
     for object in declaration.objects() {
         let Some(type_name) = object.get("Type").and_then(scalar) else { continue };
-        for (_, keys, content) in PACKAGED.iter().filter(|(packaged, ..)| type_name == *packaged) {
-            values.extend(follow(object, keys).into_iter().map(|node| (node, *content)));
+        for (_, keys) in PACKAGED.iter().filter(|(packaged, _)| type_name == *packaged) {
+            let content =
+                if NESTED_TEMPLATE_KEYS.contains(keys) { PathKind::Template } else { PathKind::Artefact };
+            values.extend(follow(object, keys).into_iter().map(|node| (node, content)));
         }
     }
     values
@@ -198,15 +197,10 @@ impl FileComparison<'_> {
                 [None, None] => {
                     let listed = self.sides.map(|side| side.list(&path));
                     if content != PathKind::Inside && listed.iter().all(Option::is_none) {
-                        let kind = StackAssumption::LocalFile;
-                        context.note(eco_format!("file:{path}"), kind, span);
+                        context.note(eco_format!("file:{path}"), StackAssumption::LocalFile, span);
                     }
-                    let names = listed
-                        .iter()
-                        .flatten()
-                        .flatten()
-                        .rev()
-                        .filter(|name| name.trim_end_matches('/') != ".git");
+                    let names = listed.iter().flatten().flatten().rev();
+                    let names = names.filter(|name| name.trim_end_matches('/') != ".git");
                     pending.extend(names.map(|name| (join_path(&path, name), PathKind::Inside)));
                 }
                 [Some(old), Some(new)] if content != PathKind::Template && old == new => {}

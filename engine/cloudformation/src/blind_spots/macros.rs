@@ -8,22 +8,23 @@ use planscope_syntax::Span;
 use planscope_value::Value;
 
 use super::declarations::{RawDeclaration, declarations};
+use super::spot;
 use super::stand_ins::Alternatives;
-use super::{StackSide, keys_of_both, spot};
 use crate::context::Context;
 use crate::decode::transforms::{EXTENSIONS, INCLUDE, may_rewrite_anything};
+use crate::sides::paired;
+use crate::stack::ResolvedStack;
 use crate::tree::literal;
 
 /// Finds edited declarations that a macro receives. `sections` are the changes to parameters, mappings and
 /// conditions.
-pub(super) fn edited_inputs(sides: [StackSide<'_>; 2], sections: &[OutputChange]) -> Vec<BlindSpot> {
+pub(super) fn edited_inputs(sides: [&ResolvedStack; 2], sections: &[OutputChange]) -> Vec<BlindSpot> {
     let declared = sides.map(|side| declarations(&side.parsed.written));
     let readers = MacroReaders::new(declared.iter().flat_map(BTreeMap::values));
-    let parameters = sides.iter().flat_map(|side| &side.parsed.parameters);
+    let parameters = sides.iter().flat_map(|side| &side.parsed.parameters.declared);
     let secrets: BTreeSet<&str> =
         parameters.filter(|it| it.no_echo).map(|it| it.name.value.as_str()).collect();
-    let edited = keys_of_both(&declared).into_iter().filter_map(|address| {
-        let versions = declared.each_ref().map(|side| side.get(address));
+    let edited = paired(declared.each_ref()).filter_map(|(address, versions)| {
         let latest = versions[1].or(versions[0])?;
         let (kind, [before, after]) = readers.input(latest, versions)?;
         let is_secret = latest.section == "Parameters" && secrets.contains(latest.name);
@@ -89,11 +90,9 @@ impl<'a> MacroReaders<'a> {
             let calls = version.into_iter().flat_map(RawDeclaration::calls);
             calls.filter(|call| call.name != EXTENSIONS).collect::<Vec<_>>()
         });
-        let written_calls = calls.each_ref().map(|calls| match calls.is_empty() {
-            true => Value::NULL,
-            false => {
-                Value::object([("Transform", Value::tuple(calls.iter().map(|call| literal(call.node))))])
-            }
+        let written_calls = calls.each_ref().map(|calls| {
+            let list = Value::tuple(calls.iter().map(|call| literal(call.node)));
+            if calls.is_empty() { Value::NULL } else { Value::object([("Transform", list)]) }
         });
         if latest.section == "Transform" {
             return Some((StackBlindSpot::TransformsEdited, written_calls));
@@ -111,7 +110,7 @@ impl<'a> MacroReaders<'a> {
 
 /// Finds differences in what only SAM reads, such as `Globals`: edits, or changes in the values that it refers to.
 pub(super) fn edited_serverless_inputs(
-    sides: [StackSide<'_>; 2],
+    sides: [&ResolvedStack; 2],
     [before, after]: &[Alternatives<'_>; 2],
     plan: &Plan,
     context: &mut Context<'_>,
@@ -120,8 +119,7 @@ pub(super) fn edited_serverless_inputs(
     let replaced =
         plan.changes.iter().filter(|it| !it.replace_paths.is_empty() || !it.may_replace.is_empty());
     let replaced: BTreeSet<&str> = replaced.map(|change| change.address.as_str()).collect();
-    let edited = keys_of_both(&written).into_iter().filter_map(|address| {
-        let [old, new] = written.each_ref().map(|side| side.get(address));
+    let edited = paired(written.each_ref()).filter_map(|(address, [old, new])| {
         let before = old.map_or(Value::NULL, |expr| before.value(expr, &BTreeSet::new(), context).0);
         let after = new.map_or(Value::NULL, |expr| after.value(expr, &replaced, context).0);
         let kind = StackBlindSpot::MacroInput { name: "the SAM transform".into() };

@@ -17,23 +17,13 @@ use planscope_value::Value;
 use self::stand_ins::Alternatives;
 use crate::compare::Deployed;
 use crate::context::Context;
-use crate::decode::ParsedTemplate;
-use crate::parameters::Parameters;
 use crate::stack::ResolvedStack;
 use crate::template::unexpanded;
 
-/// Everything that is known about one side, Before or After.
-#[derive(Clone, Copy)]
-pub(crate) struct StackSide<'a> {
-    pub(crate) parsed: &'a ParsedTemplate,
-    pub(crate) parameters: Parameters<'a>,
-    pub(crate) stack: &'a ResolvedStack,
-    pub(crate) files: Option<&'a dyn Files>,
-}
-
-/// `sides` are Before and After. `plan` and `change_set` hold the changes that were found.
+/// `sides` and `files` are those of Before and After. `plan` and `change_set` hold the changes that were found.
 pub(crate) fn find(
-    sides: [StackSide<'_>; 2],
+    sides: [&ResolvedStack; 2],
+    files: Option<[&dyn Files; 2]>,
     deployed: &Deployed<'_>,
     plan: &Plan,
     change_set: &plan::Stack,
@@ -41,7 +31,7 @@ pub(crate) fn find(
 ) -> Vec<BlindSpot> {
     // These checks evaluate parts that AWS may never reach, so their errors and assumptions go to a copy.
     let scratch = &mut context.clone();
-    let alternatives = sides.map(|side| Alternatives::new(side.stack, deployed, scratch));
+    let alternatives = sides.map(|side| Alternatives::new(side, deployed, scratch));
     let mut spots = stand_ins::doubtful_removals(sides);
     spots.extend(expansions(plan, change_set));
     spots.extend(macros::edited_inputs(sides, &change_set.sections));
@@ -50,10 +40,10 @@ pub(crate) fn find(
     spots.extend(stand_ins::hidden_edits(&alternatives, plan, change_set, scratch));
     let mut reported = BTreeSet::new();
     spots.retain(|spot| reported.insert(spot.address.clone()));
-    spots.extend(local_files::edited(sides, context));
+    spots.extend(local_files::edited(sides, files, context));
 
-    let readers = readers(sides[1].stack);
-    let masked = sides[0].parameters.masked(sides[1].parameters).filter_map(|parameter| {
+    let readers = readers(sides[1]);
+    let masked = sides[0].parsed.parameters.masked(&sides[1].parsed.parameters).filter_map(|parameter| {
         let address = Section::Parameters.address(&parameter.name.value);
         let (kind, span) = (StackBlindSpot::MaskedParameter, Some(parameter.name.span));
         readers.contains_key(&address).then(|| spot(address, kind, span, [&Value::NULL; 2]))
@@ -106,10 +96,8 @@ fn readers(stack: &ResolvedStack) -> BTreeMap<Address, BTreeSet<Address>> {
     let is_serverless = |name: &&EcoString| {
         stack.resource(name).is_some_and(|it| unexpanded(&it.type_name.value) == Some(Unexpanded::Serverless))
     };
-    readers
-        .entry(Address::label("Globals"))
-        .or_default()
-        .extend(stack.order.iter().filter(is_serverless).map(|it| Section::Resources.address(it)));
+    let serverless = stack.order.iter().filter(is_serverless).map(|it| Section::Resources.address(it));
+    readers.entry(Address::label("Globals")).or_default().extend(serverless);
     readers
 }
 
@@ -123,15 +111,5 @@ fn spot(address: Address, kind: StackBlindSpot, span: Option<Span>, inputs: [&Va
 
 /// Drops every mark but secrecy, because the value may name assumptions that the plan does not list.
 fn without_assumptions(value: &Value) -> Value {
-    let plain = match (value.as_elements(), value.as_attributes()) {
-        (Some(items), _) => Value::tuple(items.iter().map(without_assumptions)),
-        (_, Some(members)) => Value::object(members.iter().map(|(name, it)| (name, without_assumptions(it)))),
-        _ => value.clone(),
-    };
-    plain.replace_marks(value.marks().only_secrecy())
-}
-
-/// The keys of either map, in order.
-fn keys_of_both<K: Ord, V>([a, b]: &[BTreeMap<K, V>; 2]) -> BTreeSet<&K> {
-    a.keys().chain(b.keys()).collect()
+    value.map_children(&mut |_, part| without_assumptions(part)).replace_marks(value.marks().only_secrecy())
 }

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use ecow::EcoString;
 use planscope_plan::{self as plan, Action, BlindSpot, Plan, Section, StackBlindSpot};
 use planscope_syntax::Span;
-use planscope_syntax::json::Text;
 use planscope_value::Value;
 
-use super::{StackSide, keys_of_both, spot};
+use super::spot;
 use crate::compare::{Deployed, may_stay};
 use crate::context::Context;
 use crate::evaluate::{Dependency, Evaluator, Undecided, generated, unknown};
+use crate::sides::paired;
 use crate::stack::ResolvedStack;
 use crate::template::Expr;
 
@@ -30,9 +30,6 @@ struct AlternativeField {
 }
 
 type AlternativeFields<'a> = BTreeMap<&'a str, AlternativeField>;
-
-/// A declaration's condition, and its other fields by name.
-type WrittenFields<'a> = (Option<&'a Text>, Vec<(&'a str, &'a Expr)>);
 
 impl<'a> Alternatives<'a> {
     pub(super) fn new(
@@ -73,38 +70,25 @@ impl<'a> Alternatives<'a> {
 
     /// Evaluates a declaration's fields. Empty if it is absent, or if its condition is certainly false.
     fn parts(&self, section: Section, name: &str, context: &mut Context<'_>) -> AlternativeFields<'a> {
-        let Some((condition, written)) = self.written(section, name) else { return AlternativeFields::new() };
-        let formula = condition.and_then(|it| Some((self.undecided.get(&it.value)?.clone(), it.span)));
-        if formula.is_none() && !self.stack.holds(condition) {
-            return AlternativeFields::new();
+        let mut parts = AlternativeFields::new();
+        let Some(declared) = self.stack.template.declaration(section, name) else { return parts };
+        let formula =
+            declared.condition.and_then(|it| Some((self.undecided.get(&it.value)?.clone(), it.span)));
+        if formula.is_none() && !self.stack.holds(declared.condition) {
+            return parts;
         }
-        let parts = written.into_iter().map(|(name, expr)| {
+        for (name, (expr, _)) in declared.fields {
             let (value, stand_in_chose) = self.value(expr, &BTreeSet::new(), context);
-            (name, AlternativeField { value, stand_in_chose, span: expr.span })
-        });
-        parts
-            .chain(
-                formula.map(|(value, span)| {
-                    ("Condition", AlternativeField { value, stand_in_chose: true, span })
-                }),
-            )
-            .collect()
-    }
-
-    fn written(&self, section: Section, name: &str) -> Option<WrittenFields<'a>> {
-        let template = &self.stack.template;
-        if section == Section::Outputs {
-            let output = &template.outputs.get(name)?.item;
-            return Some((output.condition.as_ref(), output.fields().collect()));
+            parts.insert(name, AlternativeField { value, stand_in_chose, span: expr.span });
         }
-        let resource = &template.resources.get(name)?.item;
-        let fields = resource.fields.iter().map(|it| (it.label(), &it.value));
-        Some((resource.condition.as_ref(), fields.collect()))
+        if let Some((value, span)) = formula {
+            parts.insert("Condition", AlternativeField { value, stand_in_chose: true, span });
+        }
+        parts
     }
 }
 
-pub(super) fn doubtful_removals([before, after]: [StackSide<'_>; 2]) -> Vec<BlindSpot> {
-    let (before, after) = (before.stack, after.stack);
+pub(super) fn doubtful_removals([before, after]: [&ResolvedStack; 2]) -> Vec<BlindSpot> {
     let leaving =
         before.order.iter().filter(|name| after.resource(name).is_none() && may_stay(name, before, after));
     let spots = leaving.map(|name| {
@@ -160,19 +144,19 @@ fn hidden_edit(
     context: &mut Context<'_>,
 ) -> Option<BlindSpot> {
     let parts = sides.each_ref().map(|side| side.parts(section, name, context));
-    let versions = |key: &str| parts.each_ref().map(|side| side.get(key));
-    let is_edited = |key: &&str| {
-        let [old, new] = versions(key);
+    let is_edited = |&(key, [old, new]): &(&&str, [Option<&AlternativeField>; 2])| {
         // A literal may equal by chance the stand-in that it replaces, as `us-east-1` equals `AWS::Region`.
         let is_chance =
             old.zip(new).is_some_and(|(old, new)| old.value.is_provisional() != new.value.is_provisional());
         (is_chance || old.map(|it| &it.value) != new.map(|it| &it.value))
             && is_hidden(key, is_chance || old.into_iter().chain(new).any(|part| part.stand_in_chose))
     };
-    let edited: Vec<&str> = keys_of_both(&parts).into_iter().copied().filter(is_edited).collect();
-    let [old, new] = versions(edited.first()?);
-    let inputs = parts.each_ref().map(|side| {
-        Value::object(edited.iter().filter_map(|key| Some((*key, side.get(key)?.value.clone()))))
+    let edited: Vec<_> = paired(parts.each_ref()).filter(is_edited).collect();
+    let &(_, [old, new]) = edited.first()?;
+    let inputs = [0, 1].map(|side| {
+        Value::object(
+            edited.iter().filter_map(|&(key, versions)| Some((*key, versions[side]?.value.clone()))),
+        )
     });
     let span = new.or(old).map(|part| part.span);
     Some(spot(section.address(name), StackBlindSpot::BehindStandIn, span, inputs.each_ref()))
@@ -182,12 +166,9 @@ fn hidden_edit(
 fn skipped_loops(sides: &[Alternatives<'_>; 2]) -> Vec<BlindSpot> {
     let skipped = sides.each_ref().map(|side| {
         let lists = side.stack.template.loops.lists.iter();
-        lists
-            .filter_map(|(name, list)| Some((name, (list.skipped.as_ref()?, list.span))))
-            .collect::<BTreeMap<_, _>>()
+        BTreeMap::from_iter(lists.filter_map(|(name, it)| Some((name, (it.skipped.as_ref()?, it.span)))))
     });
-    let edited = keys_of_both(&skipped).into_iter().filter_map(|&name| {
-        let [old, new] = skipped.each_ref().map(|side| side.get(name));
+    let edited = paired(skipped.each_ref()).filter_map(|(name, [old, new])| {
         let inputs = [old, new].map(|side| side.map_or(Value::NULL, |(written, _)| Value::clone(written)));
         let span = new.or(old).map(|(_, span)| *span);
         (inputs[0] != inputs[1]).then(|| {

@@ -10,14 +10,12 @@ use planscope_value::{Path, PathStep, Value};
 use crate::compare::Deployed;
 use crate::context::Context;
 use crate::evaluate::{Dependency, Evaluator};
+use crate::sides::paired;
 use crate::stack::ResolvedStack;
-use crate::template::{Expr, ExprKind, Function, SubSegment};
+use crate::template::{Expr, ExprKind, Function, SpannedExpr, SubSegment};
 
 /// The limit for one property. Nobody would read more.
 const MAX_CAUSES: usize = 8;
-
-/// An expression, with the span to report for it. For a property, that includes the key.
-pub(super) type SpannedExpr<'a> = (&'a Expr, Span);
 
 pub(super) struct CauseTracer<'a> {
     before: &'a ResolvedStack,
@@ -78,18 +76,14 @@ impl<'a> CauseTracer<'a> {
     /// Compares two objects member by member. `wholes` are the spans of the old object and the new.
     pub(super) fn members(
         &mut self,
-        old: BTreeMap<&str, SpannedExpr<'_>>,
-        new: BTreeMap<&str, SpannedExpr<'_>>,
+        sides: [BTreeMap<&str, SpannedExpr<'_>>; 2],
         wholes: [Span; 2],
         around: &ValuePosition,
     ) {
         let is_edited = self.is_edited(wholes);
-        for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
-            let position = around.deeper(PathStep::Attribute((*name).into()));
-            match (old.get(name), new.get(name)) {
-                (Some(old), Some(new)) => self.compare(old.0, new.0, &position),
-                (old, new) => self.one_sided(old.copied(), new.copied(), is_edited, &position),
-            }
+        for (&name, versions) in paired(sides.each_ref()) {
+            let position = around.deeper(PathStep::Attribute(name.into()));
+            self.child(versions.map(|it| it.copied()), is_edited, &position);
         }
     }
 
@@ -127,9 +121,9 @@ impl<'a> CauseTracer<'a> {
         let wholes = [old.span, new.span];
         match (&old.kind, &new.kind) {
             (ExprKind::Object(old), ExprKind::Object(new)) => {
-                let [old, new] = [old, new]
+                let sides = [old, new]
                     .map(|all| all.iter().map(|(name, it)| (name.as_str(), (it, it.span))).collect());
-                self.members(old, new, wholes, position);
+                self.members(sides, wholes, position);
             }
             (ExprKind::List(old), ExprKind::List(new)) => self.items(old, new, wholes, position),
             (ExprKind::If(was, old), ExprKind::If(name, new)) if was.value == name.value => {
@@ -162,11 +156,8 @@ impl<'a> CauseTracer<'a> {
         let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
         let is_edited = self.is_edited(wholes);
         for index in 0..old.len().max(new.len()) {
-            let position = around.deeper(PathStep::Index(index));
-            match [old, new].map(|side| side.get(index).map(|item| (item, item.span))) {
-                [Some(old), Some(new)] => self.compare(old.0, new.0, &position),
-                [old, new] => self.one_sided(old, new, is_edited, &position),
-            }
+            let versions = [old, new].map(|side| side.get(index).map(|item| (item, item.span)));
+            self.child(versions, is_edited, &around.deeper(PathStep::Index(index)));
         }
     }
 
@@ -215,25 +206,17 @@ impl<'a> CauseTracer<'a> {
         }
     }
 
-    /// Records a member or an item that only one side has.
-    fn one_sided(
-        &mut self,
-        old: Option<SpannedExpr<'_>>,
-        new: Option<SpannedExpr<'_>>,
-        is_edited: bool,
-        position: &ValuePosition,
-    ) {
-        if self.is_full(position) {
-            return;
+    /// Compares a member or an item, which one side may lack. `is_edited` says whether its parent's text differs.
+    fn child(&mut self, [old, new]: [Option<SpannedExpr<'_>>; 2], is_edited: bool, position: &ValuePosition) {
+        if let Some((old, new)) = old.zip(new) {
+            return self.compare(old.0, new.0, position);
         }
+        let Some((_, span)) = new.or(old).filter(|_| !self.is_full(position)) else { return };
         let values = [(self.before, old), (self.after, new)]
             .map(|(stack, side)| side.map_or(Value::NULL, |it| self.evaluate(stack, it.0).0));
-        if let Some((_, span)) = new.or(old).filter(|_| values[0] != values[1]) {
-            self.note(
-                if is_edited { CauseKind::Edit } else { CauseKind::Unedited },
-                span,
-                &position.holding(values),
-            );
+        if values[0] != values[1] {
+            let kind = if is_edited { CauseKind::Edit } else { CauseKind::Unedited };
+            self.note(kind, span, &position.holding(values));
         }
     }
 
@@ -249,17 +232,10 @@ impl<'a> CauseTracer<'a> {
     }
 
     fn note(&mut self, kind: CauseKind, span: Span, position: &ValuePosition) {
-        let is_reported =
-            self.found.iter().rev().take(MAX_CAUSES).any(|it| it.path == position.path && it.kind == kind);
-        if !is_reported {
-            let [before, after] = position.values.clone().unwrap_or([Value::NULL; 2]);
-            self.found.push(StackCause {
-                path: position.path.clone(),
-                before,
-                after,
-                kind,
-                span: Some(span),
-            });
+        let ValuePosition { path, values, .. } = position;
+        if !self.found.iter().rev().take(MAX_CAUSES).any(|it| it.path == *path && it.kind == kind) {
+            let [before, after] = values.clone().unwrap_or([Value::NULL; 2]);
+            self.found.push(StackCause { path: path.clone(), before, after, kind, span: Some(span) });
         }
     }
 

@@ -11,12 +11,11 @@ use planscope_plan::{Action, Address, CauseKind, ChangeReason, Plan, Section, St
 use planscope_syntax::json::Text;
 use planscope_value::{Path, PathStep, Value};
 
-use self::expressions::{CauseTracer, SpannedExpr, ValuePosition};
+use self::expressions::{CauseTracer, ValuePosition};
 use crate::compare::Deployed;
 use crate::context::Context;
 use crate::parameters::ValueSource;
 use crate::stack::ResolvedStack;
-use crate::template::{Named, Output, Resource};
 
 pub(crate) type Causes = BTreeMap<Address, Vec<StackCause>>;
 
@@ -44,30 +43,20 @@ pub(crate) fn find(
             add(Section::Conditions, name, tracer.take());
         }
     }
-    for change in plan.changes.iter().filter(|change| change.action != Action::NoOp) {
-        let name = change.address.text();
-        let found = match [before, after].map(|side| side.template.resources.get(name)) {
-            [Some(old), Some(new)] if before.resource(name).is_some() == after.resource(name).is_some() => {
-                tracer.members(fields(old), fields(new), [old.whole, new.whole], &ValuePosition::default());
+    let resources = plan.changes.iter().map(|it| (Section::Resources, it.address.text(), it.action));
+    let outputs = plan.outputs.iter().map(|it| (Section::Outputs, &it.name, it.action));
+    for (section, name, _) in resources.chain(outputs).filter(|&(.., action)| action != Action::NoOp) {
+        let found = match [before, after].map(|side| side.template.declaration(section, name)) {
+            [Some(old), Some(new)] if before.holds(old.condition) == after.holds(new.condition) => {
+                tracer.members([old.fields, new.fields], [old.whole, new.whole], &ValuePosition::default());
                 tracer.take()
             }
-            [Some(old), Some(new)] => vec![presence([&old.item.condition, &new.item.condition])],
+            [Some(old), Some(new)] => vec![presence(old.condition, new.condition)],
+            _ if section == Section::Outputs => continue,
             [Some(_), None] => Vec::from_iter(loop_item(name, [before, after], after, &tracer)),
             [None, _] => Vec::from_iter(loop_item(name, [after, before], after, &tracer)),
         };
-        add(Section::Resources, name, found);
-    }
-    for output in plan.outputs.iter().filter(|output| output.action != Action::NoOp) {
-        if let [Some(old), Some(new)] = [before, after].map(|side| side.template.outputs.get(&output.name)) {
-            let found = match output.action {
-                Action::Update => {
-                    tracer.members(parts(old), parts(new), [old.whole, new.whole], &ValuePosition::default());
-                    tracer.take()
-                }
-                _ => vec![presence([&old.item.condition, &new.item.condition])],
-            };
-            add(Section::Outputs, &output.name, found);
-        }
+        add(section, name, found);
     }
     causes
 }
@@ -83,19 +72,10 @@ pub(crate) fn set_loop_reasons(plan: &mut Plan, causes: &Causes) {
     }
 }
 
-fn fields(resource: &Named<Resource>) -> BTreeMap<&str, SpannedExpr<'_>> {
-    let fields = resource.item.fields.iter();
-    fields.map(|it| (it.label(), (&it.value, it.span))).collect()
-}
-
-fn parts(output: &Named<Output>) -> BTreeMap<&str, SpannedExpr<'_>> {
-    output.item.fields().map(|(name, expr)| (name, (expr, expr.span))).collect()
-}
-
 fn parameter(name: &EcoString, before: &ResolvedStack, after: &ResolvedStack) -> Option<StackCause> {
     let [old, new] = [before, after].map(|side| side.scope.parameters.get(name));
-    let &(source, span) = after.parameter_sources.get(name).filter(|_| old != new)?;
-    let (kind, path) = match (before.parameter_sources.get(name), source) {
+    let (source, span) = (old != new).then(|| after.parsed.parameters.source(name))??;
+    let (kind, path) = match (before.parsed.parameters.source(name), source) {
         (_, ValueSource::Given) => (CauseKind::Given, Path::default()),
         (_, ValueSource::Missing) => (CauseKind::Assumed, Path::default()),
         (None, ValueSource::Default) => (CauseKind::Edit, Path::default()),
@@ -119,15 +99,14 @@ fn entries(name: &EcoString, before: &ResolvedStack, after: &ResolvedStack) -> V
 }
 
 /// Why something that both templates declare is in only one stack.
-fn presence([old, new]: [&Option<Text>; 2]) -> StackCause {
-    let span = new.as_ref().or(old.as_ref()).map(|condition| condition.span);
+fn presence(old: Option<&Text>, new: Option<&Text>) -> StackCause {
+    let span = new.or(old).map(|condition| condition.span);
     match (old, new) {
         (Some(old), Some(new)) if old.value == new.value => {
             StackCause::new(Path::default(), CauseKind::Condition(new.value.clone()), span)
         }
         _ => {
-            let [before, after] =
-                [old, new].map(|it| it.as_ref().map_or(Value::NULL, |it| it.value.clone().into()));
+            let [before, after] = [old, new].map(|it| it.map_or(Value::NULL, |it| it.value.clone().into()));
             StackCause { path: Path::attribute("Condition"), before, after, kind: CauseKind::Edit, span }
         }
     }

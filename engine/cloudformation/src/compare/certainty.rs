@@ -45,7 +45,7 @@ impl Comparison<'_> {
             true => difference.differs(before, after),
             false => versions
                 .rules
-                .any_create_only_part(property, before, after, &|old, new| difference.differs(old, new)),
+                .any_create_only_part(property, [before, after], &|old, new| difference.differs(old, new)),
         }
     }
 

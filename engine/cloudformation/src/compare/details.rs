@@ -1,6 +1,6 @@
 //! The change details of a resource that both templates have: which fields change, and what causes that.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use ecow::eco_format;
 use planscope_plan::{ChangeDetail, ChangeSource, Evaluation, Recreation, ResourceAttribute, Section};
@@ -26,17 +26,7 @@ pub(super) struct ResourceVersions<'a> {
 pub(super) type DetailAtPath = (ChangeDetail, Path);
 
 impl Comparison<'_> {
-    pub(super) fn compare_fields(
-        &self,
-        versions: &ResourceVersions<'_>,
-        context: &mut Context<'_>,
-    ) -> Vec<DetailAtPath> {
-        let keys: BTreeSet<&FieldKey> =
-            versions.before.fields.keys().chain(versions.after.fields.keys()).collect();
-        keys.into_iter().flat_map(|key| self.field_details(key, versions, context)).collect()
-    }
-
-    fn field_details(
+    pub(super) fn field_details(
         &self,
         key: &FieldKey,
         versions: &ResourceVersions<'_>,
@@ -49,10 +39,10 @@ impl Comparison<'_> {
         let span = written.or_else(|| versions.before.fields.get(key)).map(|field| field.span);
         let is_edited = before != isolated;
         let is_doubtful = is_edited && !self.replaces_for_sure(key, versions, context);
-        let detail_for = |source, evaluation, span, (from, to): (Option<&Value>, Option<&Value>)| {
+        let detail_for = |source, evaluation, span, values: [Option<&Value>; 2]| {
             let (attribute, name) = key.clone();
             let (recreation, path) = match &name {
-                Some(name) => versions.rules.recreation(name, from, to),
+                Some(name) => versions.rules.recreation(name, values),
                 None if attribute == ResourceAttribute::Properties => {
                     (Recreation::Conditionally, Path::default())
                 }
@@ -67,39 +57,27 @@ impl Comparison<'_> {
 
         let mut details = Vec::new();
         if is_edited {
-            let parameters = self.changed_parameters(reads).into_iter();
-            details.extend(parameters.map(|(source, span)| {
-                detail_for(source, Evaluation::Static, Some(span), (before, isolated))
-            }));
+            for (source, span) in self.changed_parameters(reads) {
+                details.push(detail_for(source, Evaluation::Static, Some(span), [before, isolated]));
+            }
         }
         for (source, (read, evaluation)) in self.changing_resources(reads) {
             let is_new = self.outcomes.get(&read.name) == Some(&ResourceOutcome::Added);
-            details.push(detail_for(
-                source,
-                evaluation,
-                Some(read.span),
-                if is_new { (before, isolated) } else { (isolated, after) },
-            ));
+            let values = if is_new { [before, isolated] } else { [isolated, after] };
+            details.push(detail_for(source, evaluation, Some(read.span), values));
         }
         // AWS calls a direct edit dynamic if the field also has a static cause. With property values, it lists a
         // direct edit for any new value.
         let has_certain_cause = details.iter().any(|(detail, _)| detail.evaluation == Evaluation::Static);
-        let direct = match is_edited {
-            true if !has_certain_cause => Some((Evaluation::Static, (before, isolated))),
-            true => Some((Evaluation::Dynamic, (before, after))),
-            false => (self.has_values && before != after).then_some((Evaluation::Dynamic, (before, after))),
+        let direct =
+            |evaluation, values| detail_for(ChangeSource::DirectModification, evaluation, span, values);
+        let direct = match is_edited.then(|| direct(Evaluation::Static, [before, isolated])) {
+            // An edit that forces a replacement by itself stays static, whatever else happens to the property.
+            Some(own) if details.iter().all(|(other, _)| other.verdict() < own.0.verdict()) => Some(own),
+            Some(own) if !has_certain_cause => Some(own),
+            None if !self.has_values || before == after => None,
+            _ => Some(direct(Evaluation::Dynamic, [before, after])),
         };
-        let mut direct = direct.map(|(evaluation, values)| {
-            detail_for(ChangeSource::DirectModification, evaluation, span, values)
-        });
-        // An edit that forces a replacement by itself stays static, whatever else happens to the property.
-        if let Some((detail, _)) = direct.as_mut().filter(|_| is_edited) {
-            let (own, _) =
-                detail_for(ChangeSource::DirectModification, Evaluation::Static, span, (before, isolated));
-            if details.iter().all(|(other, _)| other.verdict() < own.verdict()) {
-                *detail = own;
-            }
-        }
         direct.into_iter().chain(details).collect()
     }
 

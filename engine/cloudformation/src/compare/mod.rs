@@ -26,6 +26,7 @@ use self::recreation::ReplacementRules;
 use crate::context::Context;
 use crate::evaluate::{Dependency, unknown};
 use crate::schemas::NESTED_STACK;
+use crate::sides::paired;
 use crate::stack::{EvaluatedResource, ResolvedStack};
 use crate::template::{Named, Resource};
 
@@ -86,14 +87,11 @@ impl<'a> Comparison<'a> {
         {
             comparison.compare(name, declared, context);
         }
-        if let Some(before) = deployed.stack {
-            for (name, declared) in &before.template.resources {
-                if before.resource(name).is_some()
-                    && after.resource(name).is_none()
-                    && !may_stay(name, before, after)
-                {
-                    comparison.remove(name, declared, before, context);
-                }
+        let Some(before) = deployed.stack else { return comparison };
+        for (name, declared) in &before.template.resources {
+            let is_gone = before.resource(name).is_some() && after.resource(name).is_none();
+            if is_gone && !may_stay(name, before, after) {
+                comparison.remove(name, declared, before, context);
             }
         }
         comparison
@@ -166,10 +164,11 @@ impl<'a> Comparison<'a> {
         let isolated = (self.after.dependencies(name).any(is_changing))
             .then(|| self.after.evaluate(name, &|read, context| self.deployed.value(read, context), context));
         let rules = ReplacementRules { type_name, schema: context.schemas.get(type_name) };
-        let mut details = self.compare_fields(
-            &ResourceVersions { before, isolated: isolated.as_ref().unwrap_or(after), after, rules },
-            context,
-        );
+        let versions =
+            ResourceVersions { before, isolated: isolated.as_ref().unwrap_or(after), after, rules };
+        let fields = paired([&before.fields, &after.fields]);
+        let mut details: Vec<_> =
+            fields.flat_map(|(key, _)| self.field_details(key, &versions, context)).collect();
         if details.is_empty() && self.updates_nested_stacks && type_name == NESTED_STACK {
             let automatic = ChangeDetail {
                 attribute: ResourceAttribute::Properties,

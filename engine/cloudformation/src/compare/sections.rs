@@ -1,6 +1,6 @@
 //! Compares the sections other than `Resources`, value by value.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use ecow::EcoString;
 use planscope_plan::{Action, Address, CauseKind, Evaluation, OutputChange, Section, StackCause};
@@ -10,20 +10,16 @@ use planscope_value::{Path, Value};
 use super::{Comparison, ResourceOutcome};
 use crate::context::Context;
 use crate::evaluate::ResourceResolver;
+use crate::sides::paired;
 use crate::stack::ResolvedStack;
 
 type Entries = BTreeMap<EcoString, (Value, Span)>;
 
 impl Comparison<'_> {
     pub(crate) fn outputs(&self, context: &mut Context<'_>) -> Vec<OutputChange> {
-        let deployed = self.deployed;
-        let before = deployed
-            .stack
-            .map(|stack| outputs(stack, &|read, context| deployed.value(read, context), context));
-        compared(
-            &before.unwrap_or_default(),
-            &outputs(self.after, &|read, context| self.value(read, context), context),
-        )
+        let deployed: ResourceResolver<'_> = &|read, context| self.deployed.value(read, context);
+        let before = self.deployed.stack.map(|stack| outputs(stack, deployed, context)).unwrap_or_default();
+        compared(&before, &outputs(self.after, &|read, context| self.value(read, context), context))
     }
 
     /// The changing resources that each modified output reads, as causes keyed by the output's address.
@@ -35,10 +31,8 @@ impl Comparison<'_> {
             let mut found: Vec<_> = self.changing_resources(reads).into_iter().collect();
             // Certain changes come first, because they explain more than possible ones.
             found.sort_by_key(|(_, (read, evaluation))| {
-                (
-                    *evaluation == Evaluation::Dynamic,
-                    self.outcomes.get(&read.name) == Some(&ResourceOutcome::Modified),
-                )
+                let is_modified = self.outcomes.get(&read.name) == Some(&ResourceOutcome::Modified);
+                (*evaluation == Evaluation::Dynamic, is_modified)
             });
             found.into_iter().map(move |(source, (read, evaluation))| {
                 let kind = CauseKind::Source(source, evaluation);
@@ -63,27 +57,21 @@ fn outputs(stack: &ResolvedStack, resources: ResourceResolver<'_>, context: &mut
 
 fn declarations(stack: &ResolvedStack) -> Entries {
     let scope = &stack.scope;
-    let parameters = stack.parameters.iter().filter_map(|(name, span)| {
-        Some((Section::Parameters.address(name).into(), (scope.parameters.get(name)?.clone(), *span)))
+    let parameters = stack.parsed.parameters.declared.iter().filter_map(|it| {
+        Some((Section::Parameters, &it.name.value, scope.parameters.get(&it.name.value)?.clone(), it.whole))
     });
-    let mappings = scope
-        .mappings
-        .iter()
-        .map(|(name, it)| (Section::Mappings.address(name).into(), (it.item.clone(), it.whole)));
-    let conditions = stack.template.conditions.iter().filter_map(|(name, condition)| {
+    let mappings =
+        scope.mappings.iter().map(|(name, it)| (Section::Mappings, name, it.item.clone(), it.whole));
+    let conditions = stack.template.conditions.iter().filter_map(|(name, it)| {
         let truth = scope.conditions.get(name)?;
-        Some((
-            Section::Conditions.address(name).into(),
-            (Value::bool(truth.holds).with_marks(&truth.marks), condition.whole),
-        ))
+        Some((Section::Conditions, name, Value::bool(truth.holds).with_marks(&truth.marks), it.whole))
     });
-    parameters.chain(mappings).chain(conditions).collect()
+    let all = parameters.chain(mappings).chain(conditions);
+    all.map(|(section, name, value, span)| (section.address(name).into(), (value, span))).collect()
 }
 
 fn compared(before: &Entries, after: &Entries) -> Vec<OutputChange> {
-    let names: BTreeSet<&EcoString> = before.keys().chain(after.keys()).collect();
-    let changes = names.into_iter().map(|name| {
-        let (old, new) = (before.get(name), after.get(name));
+    let changes = paired([before, after]).map(|(name, [old, new])| {
         let action = match (old, new) {
             (None, _) => Action::Create,
             (_, None) => Action::Delete,

@@ -1,9 +1,9 @@
 //! Where CloudFormation's YAML may surprise an author. It is YAML 1.1 without aliases, merges and some tags.
 
 use ecow::eco_format;
+use planscope_syntax::Diagnostic;
 use planscope_syntax::json::{Kind, Node};
 use planscope_syntax::yaml::{Feature, Features};
-use planscope_syntax::{Diagnostic, Span};
 
 use crate::context::Context;
 
@@ -32,21 +32,16 @@ pub(super) fn apply(root: &mut Node, features: &Features, context: &mut Context<
         context.report_certain(warning.at(span));
     }
     if !features.is_empty() {
-        convert_integers(root, &|span| match features.get(&span) {
-            Some(Feature::Integer(value)) => Some(*value),
-            _ => None,
-        });
+        convert_integers(root, features);
     }
 }
 
-fn convert_integers(node: &mut Node, integer_at: &dyn Fn(Span) -> Option<i128>) {
+fn convert_integers(node: &mut Node, features: &Features) {
     match &mut node.kind {
-        Kind::Array(items) => items.iter_mut().for_each(|item| convert_integers(item, integer_at)),
-        Kind::Object(members) => {
-            members.iter_mut().for_each(|(_, value)| convert_integers(value, integer_at))
-        }
+        Kind::Array(items) => items.iter_mut().for_each(|item| convert_integers(item, features)),
+        Kind::Object(members) => members.iter_mut().for_each(|(_, value)| convert_integers(value, features)),
         Kind::String(text) => {
-            if let Some(value) = integer_at(text.span) {
+            if let Some(Feature::Integer(value)) = features.get(&text.span) {
                 node.kind = Kind::Number(eco_format!("{value}"));
             }
         }

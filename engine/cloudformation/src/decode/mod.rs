@@ -15,15 +15,15 @@ use ecow::{EcoString, eco_format};
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Side, Span};
 use planscope_value::{Marks, Value};
-use planscope_workspace::File;
 
 use self::extensions::Expander;
 use self::lower::{DeclaredNames, Lowerer};
 use self::transforms::Transforms;
+use crate::Deployment;
 use crate::context::Context;
 use crate::document::{self, check_keys, check_name, object};
 use crate::evaluate::Scope;
-use crate::parameters::ParameterDeclaration;
+use crate::parameters::{ParameterDeclaration, Parameters};
 use crate::template::{Expr, Loops, MappingEntries, Mappings, Named, Output, Rule, Template};
 use crate::tree::{items_at, literal, members_at, scalar};
 
@@ -50,12 +50,12 @@ pub(crate) struct ParsedTemplate {
     pub(crate) written: Node,
     root: Node,
     transforms: Transforms,
-    pub(crate) parameters: Vec<ParameterDeclaration>,
+    pub(crate) parameters: Parameters,
 }
 
 impl ParsedTemplate {
-    pub(crate) fn read(document: &File, side: Side, context: &mut Context<'_>) -> Option<Self> {
-        let (file, root, features) = document::parse(document, side, context);
+    pub(crate) fn read(deployment: &Deployment<'_>, side: Side, context: &mut Context<'_>) -> Option<Self> {
+        let (file, root, features) = document::parse(deployment.template, side, context);
         let mut root = unwrapped(root?);
         if let Some(error) = packaging::not_a_template(&root) {
             context.report_certain(error);
@@ -71,8 +71,8 @@ impl ParsedTemplate {
         let transforms = Transforms::read(&mut root, context);
         check_sections(&root, &transforms, context);
         let declared = section(&root, "Parameters", context);
-        let parameters =
-            declared.iter().map(|(name, body)| ParameterDeclaration::read(name, body, context)).collect();
+        let declared = declared.iter().map(|(name, body)| ParameterDeclaration::read(name, body, context));
+        let parameters = Parameters::read(declared.collect(), deployment, side, context);
         Some(Self { written, root, transforms, parameters })
     }
 
@@ -142,18 +142,16 @@ impl ParsedTemplate {
     fn names(&self, root: &Node) -> DeclaredNames {
         let declared = |name| members_at(root, name).iter();
         let keys = |name| declared(name).map(|(key, _)| key.value.clone()).collect();
-        let generators = declared("Resources").filter(|(_, body)| {
-            body.get("Type").and_then(scalar).is_some_and(|type_name| resource::generates(&type_name))
-        });
+        let type_of = |(name, body): &(Text, Node)| Some((name.value.clone(), scalar(body.get("Type")?)?));
+        let types: BTreeMap<_, _> = declared("Resources").filter_map(type_of).collect();
+        let generators = types.iter().filter(|(_, type_name)| resource::generates(type_name));
         let implicit = self.transforms.is_serverless.then(|| "Serverless".into());
         DeclaredNames {
             parameters: keys("Parameters"),
             conditions: keys("Conditions"),
             resources: keys("Resources"),
-            types: declared("Resources")
-                .filter_map(|(name, body)| Some((name.value.clone(), scalar(body.get("Type")?)?)))
-                .collect(),
-            generated: generators.map(|(name, _)| name.value.clone()).chain(implicit).collect(),
+            generated: generators.map(|(name, _)| name.clone()).chain(implicit).collect(),
+            types,
         }
     }
 }

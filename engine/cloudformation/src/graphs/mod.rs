@@ -64,8 +64,14 @@ impl<'a> GraphBuilder<'a> {
             Self { stack, graph: OrderGraph::default(), declared: BTreeMap::new(), done: BTreeMap::new() };
         builder.graph.begin_pass(DECLARATIONS);
         let template = &stack.template;
-        for (name, span) in &stack.parameters {
-            builder.declare(Section::Parameters, name, "", NodeKind::Variable, *span);
+        for parameter in &stack.parsed.parameters.declared {
+            builder.declare(
+                Section::Parameters,
+                &parameter.name.value,
+                "",
+                NodeKind::Variable,
+                parameter.whole,
+            );
         }
         for (name, mapping) in &stack.scope.mappings {
             builder.declare(Section::Mappings, name, "", NodeKind::Local, mapping.whole);

@@ -104,7 +104,7 @@ impl ParameterDeclaration {
         if span.is_some() {
             error = error.with_label(constraint, "The constraint.");
         }
-        error.address = Some(super::key(self));
+        error.address = Some(self.key());
         let is_yaml_truth = ["yes", "no", "on", "off"].iter().any(|word| value.eq_ignore_ascii_case(word))
             && self.allowed_values().iter().any(|allowed| allowed == "true" || allowed == "false");
         error.hint = match key == "AllowedValues" && is_yaml_truth && !self.no_echo {

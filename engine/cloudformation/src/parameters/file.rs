@@ -7,13 +7,13 @@ use planscope_plan::NO_ECHO_MASK;
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Side, Span};
 
-use super::ParameterDeclaration;
+use super::{ParameterDeclaration, Parameters};
 use crate::Deployment;
 use crate::context::Context;
 use crate::document;
 use crate::tree::{scalar, text};
 
-pub(crate) struct GivenValue {
+pub(super) struct GivenValue {
     /// `None` means the deployed value: the entry has `UsePreviousValue`, or holds the mask of a `NoEcho` value.
     pub(super) value: Option<EcoString>,
     /// The `ResolvedValue` of an SSM parameter: what it held when the stack was deployed.
@@ -28,33 +28,26 @@ impl GivenValue {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct GivenValues {
-    pub(super) in_file: BTreeMap<EcoString, GivenValue>,
-    pub(super) by_name: BTreeMap<EcoString, GivenValue>,
-}
-
-impl GivenValues {
+impl Parameters {
     pub(crate) fn read(
+        declared: Vec<ParameterDeclaration>,
         deployment: &Deployment<'_>,
         side: Side,
-        declared: &[ParameterDeclaration],
         context: &mut Context<'_>,
     ) -> Self {
         let by_name = (deployment.parameters.iter())
             .map(|(name, value)| (name.into(), GivenValue::new(Some(value.into()), None)))
             .collect();
-        let mut given = Self { by_name, ..Self::default() };
+        let mut given = Self { declared, by_name, in_file: BTreeMap::new() };
         let Some(document) = deployment.parameter_file else { return given };
         let (file, root, _) = document::parse(document, side, context);
         if root.as_ref().is_some_and(|root| root.kind == Kind::Null) {
             let detail = format!("{} sets nothing, so each parameter takes its default.", document.path);
-            context.report_certain(
-                Diagnostic::warning("Empty parameter file", detail).at(Span::new(file, 0, 0)),
-            );
+            let warning = Diagnostic::warning("Empty parameter file", detail);
+            context.report_certain(warning.at(Span::new(file, 0, 0)));
         }
         root.iter().for_each(|root| given.read_entries(root, context));
-        for declaration in declared.iter().filter(|it| it.no_echo) {
+        for declaration in given.declared.iter().filter(|it| it.no_echo) {
             if let Some(entry) = given.in_file.get_mut(&declaration.name.value) {
                 entry.value.take_if(|value| value == NO_ECHO_MASK);
             }
@@ -62,7 +55,7 @@ impl GivenValues {
         given
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<&GivenValue> {
+    pub(super) fn given(&self, name: &str) -> Option<&GivenValue> {
         self.by_name.get(name).or_else(|| self.in_file.get(name))
     }
 

@@ -7,26 +7,24 @@ mod pattern;
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{NO_ECHO_MASK, Parameter, StackAssumption};
+use planscope_plan::{NO_ECHO_MASK, Parameter, Section, StackAssumption};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Value};
 
 pub(crate) use declaration::ParameterDeclaration;
-pub(crate) use file::GivenValues;
 
+use self::file::GivenValue;
 use crate::context::{Context, provisional};
 
 /// One side's parameter declarations, and the values given for them.
-#[derive(Clone, Copy)]
-pub(crate) struct Parameters<'a> {
-    pub(crate) declared: &'a [ParameterDeclaration],
-    pub(crate) given: &'a GivenValues,
+pub(crate) struct Parameters {
+    pub(crate) declared: Vec<ParameterDeclaration>,
+    in_file: BTreeMap<EcoString, GivenValue>,
+    /// These override the values in the file.
+    by_name: BTreeMap<EcoString, GivenValue>,
 }
 
 pub(crate) type ParameterValues = BTreeMap<EcoString, Value>;
-
-/// For each parameter, where its value comes from and the span of that.
-pub(crate) type ValueSources = BTreeMap<EcoString, (ValueSource, Span)>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum ValueSource {
@@ -35,22 +33,20 @@ pub(crate) enum ValueSource {
     Missing,
 }
 
-impl<'a> Parameters<'a> {
-    pub(crate) fn sources(self) -> ValueSources {
-        let sources = self.declared.iter().map(|ParameterDeclaration { name, default, .. }| {
-            let source = match (self.given.get(&name.value), default) {
-                (Some(given), _) => (ValueSource::Given, given.span.unwrap_or(name.span)),
-                (None, Some(default)) => (ValueSource::Default, default.span),
-                (None, None) => (ValueSource::Missing, name.span),
-            };
-            (name.value.clone(), source)
-        });
-        sources.collect()
+impl Parameters {
+    /// Where the parameter's value comes from, and the span of that.
+    pub(crate) fn source(&self, name: &str) -> Option<(ValueSource, Span)> {
+        let ParameterDeclaration { name, default, .. } = self.declaration(name)?;
+        Some(match (self.given(&name.value), default) {
+            (Some(given), _) => (ValueSource::Given, given.span.unwrap_or(name.span)),
+            (None, Some(default)) => (ValueSource::Default, default.span),
+            (None, None) => (ValueSource::Missing, name.span),
+        })
     }
 
     /// The values of the deployed stack. It has a value for every parameter, so one that is missing here is no
     /// error.
-    pub(crate) fn resolve_before(self, after: Parameters<'_>, context: &mut Context<'_>) -> ParameterValues {
+    pub(crate) fn resolve_before(&self, after: &Self, context: &mut Context<'_>) -> ParameterValues {
         // One file often serves both sides, so a name is an error only if neither template declares it.
         self.report_undeclared(after, context);
         let values = self.declared.iter().map(|declaration| {
@@ -64,27 +60,27 @@ impl<'a> Parameters<'a> {
     }
 
     fn deployed_value(
-        self,
-        declaration: &'a ParameterDeclaration,
-        after: Parameters<'_>,
+        &self,
+        declaration: &ParameterDeclaration,
+        after: &Self,
         context: &mut Context<'_>,
     ) -> Value {
         let name = &declaration.name.value;
         let new_text = after.given_text(name);
         let default = declaration.default.as_ref();
-        if let Some(given) = self.given.get(name)
+        if let Some(given) = self.given(name)
             && let Some(text) = &given.value
         {
             if let Some(resolved) = given.resolved.as_ref().filter(|_| declaration.is_from_ssm()) {
-                return shaped(declaration, resolved.clone().into());
+                return declaration.shaped(resolved.clone().into());
             }
             // If both sides are given the same value and Before rejects it, it cannot be the deployed one.
             if new_text != Some(text) || declaration.broken_constraint(text, context).is_none() {
-                return checked(declaration, text, given.span, None, context);
+                return declaration.checked(text, given.span, None, context);
             }
             return match default {
-                Some(default) => checked(declaration, &default.value, Some(default.span), None, context),
-                None => stand_in(declaration, context),
+                Some(default) => declaration.checked(&default.value, Some(default.span), None, context),
+                None => declaration.stand_in(context),
             };
         }
         // If a side asks for the deployed value, that value may differ from the default.
@@ -92,25 +88,25 @@ impl<'a> Parameters<'a> {
         let unchanged = match (default, after.asks_for_previous(name)) {
             (_, true) => None,
             (Some(default), false) if !is_hidden => {
-                return checked(declaration, &default.value, Some(default.span), None, context);
+                return declaration.checked(&default.value, Some(default.span), None, context);
             }
             _ if is_hidden => after.declaration(name).and_then(|it| after.text_of(it)).map(|(text, _)| text),
             _ => new_text,
         };
-        let Some(unchanged) = unchanged else { return stand_in(declaration, context) };
+        let Some(unchanged) = unchanged else { return declaration.stand_in(context) };
         let kind = StackAssumption::PreviousValue;
         let marks = context.note(eco_format!("{name} (Before)"), kind, declaration.name.span);
-        typed(declaration, unchanged, None, context).with_marks(&marks)
+        declaration.typed(unchanged, None, context).with_marks(&marks)
     }
 
     /// The values of the new stack. `previous` is Before's parameters with their resolved values.
     pub(crate) fn resolve_after(
-        self,
-        previous: Option<(Parameters<'_>, &ParameterValues)>,
+        &self,
+        previous: Option<(&Self, &ParameterValues)>,
         context: &mut Context<'_>,
     ) -> ParameterValues {
         self.report_undeclared(self, context);
-        let files = previous.iter().flat_map(|(before, _)| before.given.in_file.values());
+        let files = previous.iter().flat_map(|(before, _)| before.in_file.values());
         let resolved: BTreeMap<&EcoString, &EcoString> =
             files.filter_map(|given| given.value.as_ref().zip(given.resolved.as_ref())).collect();
         let values = self.declared.iter().map(|declaration| {
@@ -123,13 +119,13 @@ impl<'a> Parameters<'a> {
                 true => None,
                 false => self.text_of(declaration),
             };
-            let value = match (text, self.given.get(name)) {
+            let value = match (text, self.given(name)) {
                 (Some((text, span)), _) => {
-                    checked(declaration, text, span, resolved.get(text).copied(), context)
+                    declaration.checked(text, span, resolved.get(text).copied(), context)
                 }
                 (None, Some(given)) => (previous.and_then(|(_, values)| values.get(name).cloned()))
-                    .unwrap_or_else(|| without_previous(declaration, given.span, context)),
-                (None, None) => required(declaration, context),
+                    .unwrap_or_else(|| declaration.without_previous(given.span, context)),
+                (None, None) => declaration.required(context),
             };
             (name.clone(), value)
         });
@@ -138,38 +134,35 @@ impl<'a> Parameters<'a> {
 
     /// The parameters whose deployed value is masked and that After sets, so that it is unknown whether they
     /// change.
-    pub(crate) fn masked(self, after: Parameters<'a>) -> impl Iterator<Item = &'a ParameterDeclaration> {
+    pub(crate) fn masked<'a>(&self, after: &'a Self) -> impl Iterator<Item = &'a ParameterDeclaration> {
         let is_masked = move |name: &str| self.asks_for_previous(name) && !after.asks_for_previous(name);
         after.declared.iter().filter(move |declaration| is_masked(&declaration.name.value))
     }
 
-    fn given_text(self, name: &str) -> Option<&'a EcoString> {
-        self.given.get(name)?.value.as_ref()
+    fn given_text(&self, name: &str) -> Option<&EcoString> {
+        self.given(name)?.value.as_ref()
     }
 
-    fn asks_for_previous(self, name: &str) -> bool {
-        self.given.get(name).is_some_and(|given| given.value.is_none())
+    fn asks_for_previous(&self, name: &str) -> bool {
+        self.given(name).is_some_and(|given| given.value.is_none())
     }
 
-    fn declaration(self, name: &str) -> Option<&'a ParameterDeclaration> {
+    fn declaration(&self, name: &str) -> Option<&ParameterDeclaration> {
         self.declared.iter().find(|declaration| declaration.name.value == name)
     }
 
-    fn text_of(self, declaration: &'a ParameterDeclaration) -> Option<(&'a EcoString, Option<Span>)> {
-        let given =
-            self.given.get(&declaration.name.value).and_then(|it| Some((it.value.as_ref()?, it.span)));
+    fn text_of<'a>(&'a self, declaration: &'a ParameterDeclaration) -> Option<(&'a EcoString, Option<Span>)> {
+        let given = self.given(&declaration.name.value).and_then(|it| Some((it.value.as_ref()?, it.span)));
         given.or(declaration.default.as_ref().map(|default| (&default.value, Some(default.span))))
     }
 
     /// Reports values given for parameters that neither side declares. The page's form keeps the values of removed
     /// parameters, so with `assume_parameters` only the file is checked.
-    fn report_undeclared(self, other: Parameters<'_>, context: &mut Context<'_>) {
-        let by_name = self.given.by_name.iter().filter(|_| !context.options.assume_parameters);
-        let all: Vec<_> = self.given.in_file.iter().chain(by_name).collect();
-        for (name, given) in all
-            .into_iter()
-            .filter(|(name, _)| self.declaration(name).is_none() && other.declaration(name).is_none())
-        {
+    fn report_undeclared(&self, other: &Self, context: &mut Context<'_>) {
+        let options = context.options;
+        let by_name = self.by_name.iter().filter(|_| !options.assume_parameters);
+        let is_declared = |name| self.declaration(name).is_some() || other.declaration(name).is_some();
+        for (name, given) in self.in_file.iter().chain(by_name).filter(|&(name, _)| !is_declared(name)) {
             let detail =
                 eco_format!("A value is given for \"{name}\", and the template has no such parameter.");
             let error =
@@ -181,20 +174,16 @@ impl<'a> Parameters<'a> {
     }
 
     /// The value that the parameter has if the form leaves it empty. `None` if this side does not declare it.
-    fn fallback(self, name: &str, is_secret: bool) -> Option<EcoString> {
+    fn fallback(&self, name: &str, is_secret: bool) -> Option<EcoString> {
         let default = self.declaration(name)?.default.as_ref().map(|default| &default.value);
-        let in_file = self.given.in_file.get(name).and_then(|given| given.value.as_ref());
-        Some(
-            in_file
-                .or(default)
-                .map(|text| if is_secret { NO_ECHO_MASK.into() } else { text.clone() })
-                .unwrap_or_default(),
-        )
+        let in_file = self.in_file.get(name).and_then(|given| given.value.as_ref());
+        let shown = in_file.or(default).map(|text| if is_secret { NO_ECHO_MASK } else { text });
+        Some(shown.unwrap_or_default().into())
     }
 }
 
-pub(crate) fn form(before: Option<Parameters<'_>>, after: Parameters<'_>) -> Vec<Parameter> {
-    let old = before.into_iter().flat_map(|before| before.declared);
+pub(crate) fn form(before: Option<&Parameters>, after: &Parameters) -> Vec<Parameter> {
+    let old = before.into_iter().flat_map(|before| &before.declared);
     let declared = after.declared.iter().chain(old.filter(|it| after.declaration(&it.name.value).is_none()));
     let fields = declared.map(|declaration| {
         let name = &declaration.name.value;
@@ -218,107 +207,95 @@ pub(crate) fn form(before: Option<Parameters<'_>>, after: Parameters<'_>) -> Vec
     fields.collect()
 }
 
-fn checked(
-    declaration: &ParameterDeclaration,
-    text: &str,
-    span: Option<Span>,
-    resolved: Option<&EcoString>,
-    context: &mut Context<'_>,
-) -> Value {
-    let is_valid = declaration.check(text, span, context);
-    let value = typed(declaration, text, resolved, context);
-    // A rejected value is provisional, so that it causes no further errors.
-    if is_valid { value } else { provisional(value) }
-}
-
-/// `resolved` is what the SSM parameter named `text` held when the stack was deployed, if that is known.
-fn typed(
-    declaration: &ParameterDeclaration,
-    text: &str,
-    resolved: Option<&EcoString>,
-    context: &mut Context<'_>,
-) -> Value {
-    if !declaration.is_from_ssm() {
-        return shaped(declaration, text.into());
+impl ParameterDeclaration {
+    fn checked(
+        &self,
+        text: &str,
+        span: Option<Span>,
+        resolved: Option<&EcoString>,
+        context: &mut Context<'_>,
+    ) -> Value {
+        let is_valid = self.check(text, span, context);
+        let value = self.typed(text, resolved, context);
+        // A rejected value is provisional, so that it causes no further errors.
+        if is_valid { value } else { provisional(value) }
     }
-    let name = if declaration.no_echo { declaration.name.value.as_str() } else { text };
-    let stand_in = resolved.cloned().unwrap_or_else(|| eco_format!("<ssm:{text}>"));
-    let stand_in = secret(declaration, stand_in.into());
-    let found =
-        context.assume(eco_format!("ssm:{name}"), StackAssumption::Lookup, declaration.name.span, stand_in);
-    // A deployed value is assumed not to change, but it is real, so it is not provisional.
-    let mut marks = found.marks().clone();
-    marks.provisional &= resolved.is_none();
-    shaped(declaration, found.replace_marks(marks))
-}
 
-fn without_previous(
-    declaration: &ParameterDeclaration,
-    span: Option<Span>,
-    context: &mut Context<'_>,
-) -> Value {
-    let name = &declaration.name.value;
-    let detail = eco_format!("{name} asks for its deployed value, and no Before template declares it.");
-    let error = Diagnostic::error("No previous value", detail).at(span);
-    context.report_certain(error.with_hint("Give the template that is deployed, or a ParameterValue."));
-    stand_in(declaration, context)
-}
+    /// `resolved` is what the SSM parameter named `text` held when the stack was deployed, if that is known.
+    fn typed(&self, text: &str, resolved: Option<&EcoString>, context: &mut Context<'_>) -> Value {
+        if !self.is_from_ssm() {
+            return self.shaped(text.into());
+        }
+        let name = if self.no_echo { self.name.value.as_str() } else { text };
+        let stand_in = resolved.cloned().unwrap_or_else(|| eco_format!("<ssm:{text}>"));
+        let stand_in = self.secret(stand_in.into());
+        let found =
+            context.assume(eco_format!("ssm:{name}"), StackAssumption::Lookup, self.name.span, stand_in);
+        // A deployed value is assumed not to change, but it is real, so it is not provisional.
+        let mut marks = found.marks().clone();
+        marks.provisional &= resolved.is_none();
+        self.shaped(found.replace_marks(marks))
+    }
 
-/// Splits the text of a list parameter at commas. A stand-in stays whole, and functions accept it as any shape.
-fn shaped(declaration: &ParameterDeclaration, value: Value) -> Value {
-    let shaped = match value.as_str().filter(|_| declaration.is_list() && !value.marks().provisional) {
-        Some(text) => list(text).with_marks(value.marks()),
-        None => value,
-    };
-    secret(declaration, shaped)
+    fn without_previous(&self, span: Option<Span>, context: &mut Context<'_>) -> Value {
+        let name = &self.name.value;
+        let detail = eco_format!("{name} asks for its deployed value, and no Before template declares it.");
+        let error = Diagnostic::error("No previous value", detail).at(span);
+        context.report_certain(error.with_hint("Give the template that is deployed, or a ParameterValue."));
+        self.stand_in(context)
+    }
+
+    /// Splits the text of a list parameter at commas. A stand-in stays whole, and functions accept it as any shape.
+    fn shaped(&self, value: Value) -> Value {
+        let shaped = match value.as_str().filter(|_| self.is_list() && !value.marks().provisional) {
+            Some(text) => list(text).with_marks(value.marks()),
+            None => value,
+        };
+        self.secret(shaped)
+    }
+
+    fn secret(&self, value: Value) -> Value {
+        value.with_marks(if self.no_echo { &Marks::SENSITIVE } else { &Marks::NONE })
+    }
+
+    fn required(&self, context: &mut Context<'_>) -> Value {
+        let (name, options) = (&self.name, context.options);
+        let may_lack_value = options.assume_parameters || self.is_withheld;
+        if !may_lack_value && !options.assumed.contains_key(self.key().as_str()) {
+            let error = Diagnostic::error(
+                "Parameter has no value",
+                eco_format!("{} has no Default, and none was given.", name.value),
+            );
+            let hint = eco_format!("Pass --parameter {}=VALUE, or a file with --parameters.", name.value);
+            context.report_certain(error.at(name.span).with_hint(hint));
+        }
+        self.stand_in(context)
+    }
+
+    fn key(&self) -> EcoString {
+        Section::Parameters.address(&self.name.value).into()
+    }
+
+    fn stand_in(&self, context: &mut Context<'_>) -> Value {
+        let name = &self.name.value;
+        let number = self.is_number().then(|| self.setting("MinValue").unwrap_or("1".into()));
+        let default = self.default.as_ref().filter(|_| !self.is_from_ssm()).map(|it| it.value.clone());
+        let plausible = default.or_else(|| self.allowed_values().into_iter().next()).or(number);
+        let value = match (plausible, self.is_list()) {
+            (Some(text), false) => text.into(),
+            (Some(text), true) => list(&text),
+            (None, false) => eco_format!("<{name}>").into(),
+            (None, true) => Value::tuple((1..=3).map(|number| eco_format!("{name}{number}").into())),
+        };
+        let value =
+            context.assume(self.key(), StackAssumption::Parameter, self.name.span, self.secret(value));
+        for id in value.marks().assumptions() {
+            context.assumptions[id.0 as usize].is_withheld = self.is_withheld;
+        }
+        self.shaped(value)
+    }
 }
 
 fn list(text: &str) -> Value {
     Value::tuple(text.split(',').map(|item| item.trim().into()))
-}
-
-fn secret(declaration: &ParameterDeclaration, value: Value) -> Value {
-    value.with_marks(if declaration.no_echo { &Marks::SENSITIVE } else { &Marks::NONE })
-}
-
-fn required(declaration: &ParameterDeclaration, context: &mut Context<'_>) -> Value {
-    let (name, options) = (&declaration.name, context.options);
-    let may_lack_value = options.assume_parameters || declaration.is_withheld;
-    if !may_lack_value && !options.assumed.contains_key(key(declaration).as_str()) {
-        let error = Diagnostic::error(
-            "Parameter has no value",
-            eco_format!("{} has no Default, and none was given.", name.value),
-        );
-        let hint = eco_format!("Pass --parameter {}=VALUE, or a file with --parameters.", name.value);
-        context.report_certain(error.at(name.span).with_hint(hint));
-    }
-    stand_in(declaration, context)
-}
-
-fn key(declaration: &ParameterDeclaration) -> EcoString {
-    eco_format!("Parameters.{}", declaration.name.value)
-}
-
-fn stand_in(declaration: &ParameterDeclaration, context: &mut Context<'_>) -> Value {
-    let name = &declaration.name.value;
-    let number = declaration.is_number().then(|| declaration.setting("MinValue").unwrap_or("1".into()));
-    let default =
-        declaration.default.as_ref().filter(|_| !declaration.is_from_ssm()).map(|it| it.value.clone());
-    let plausible = default.or_else(|| declaration.allowed_values().into_iter().next()).or(number);
-    let value = match (plausible, declaration.is_list()) {
-        (Some(text), false) => text.into(),
-        (Some(text), true) => list(&text),
-        (None, false) => eco_format!("<{name}>").into(),
-        (None, true) => Value::tuple((1..=3).map(|number| eco_format!("{name}{number}").into())),
-    };
-    let value = context.assume(
-        key(declaration),
-        StackAssumption::Parameter,
-        declaration.name.span,
-        secret(declaration, value),
-    );
-    for id in value.marks().assumptions() {
-        context.assumptions[id.0 as usize].is_withheld = declaration.is_withheld;
-    }
-    shaped(declaration, value)
 }

@@ -5,7 +5,7 @@ mod expression;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
-use planscope_plan::{ResourceAttribute, Unexpanded};
+use planscope_plan::{ResourceAttribute, Section, Unexpanded};
 use planscope_syntax::Span;
 use planscope_syntax::json::Text;
 use planscope_value::{Marks, Value};
@@ -33,6 +33,33 @@ pub(crate) struct Template {
     pub(crate) outputs: BTreeMap<EcoString, Named<Output>>,
     pub(crate) rules: Vec<Rule>,
     pub(crate) loops: Loops,
+}
+
+/// What a resource and an output have in common.
+pub(crate) struct Declaration<'a> {
+    pub(crate) condition: Option<&'a Text>,
+    /// A resource's properties and other attributes, or an output's `Value` and the name of its `Export`.
+    pub(crate) fields: BTreeMap<&'a str, SpannedExpr<'a>>,
+    pub(crate) whole: Span,
+}
+
+/// An expression, with the span to report for it. For a property, that includes the key.
+pub(crate) type SpannedExpr<'a> = (&'a Expr, Span);
+
+impl Template {
+    /// The output or the resource called `name`.
+    pub(crate) fn declaration(&self, section: Section, name: &str) -> Option<Declaration<'_>> {
+        let (condition, fields, whole) = if section == Section::Outputs {
+            let Named { item, whole, .. } = self.outputs.get(name)?;
+            let fields = item.export_name.iter().map(|expr| ("Export", expr)).chain([("Value", &item.value)]);
+            (&item.condition, fields.map(|(name, expr)| (name, (expr, expr.span))).collect(), whole)
+        } else {
+            let Named { item, whole, .. } = self.resources.get(name)?;
+            let fields = item.fields.iter().map(|it| (it.name.as_deref().unwrap_or(it.attribute.name()), it));
+            (&item.condition, fields.map(|(name, it)| (name, (&it.value, it.span))).collect(), whole)
+        };
+        Some(Declaration { condition: condition.as_ref(), fields, whole: *whole })
+    }
 }
 
 /// A member of a section, with the spans of its name and of its whole declaration.
@@ -65,24 +92,10 @@ pub(crate) struct Field {
     pub(crate) value: Expr,
 }
 
-impl Field {
-    /// The property's name, or else the attribute's.
-    pub(crate) fn label(&self) -> &str {
-        self.name.as_deref().unwrap_or(self.attribute.name())
-    }
-}
-
 pub(crate) struct Output {
     pub(crate) condition: Option<Text>,
     pub(crate) value: Expr,
     pub(crate) export_name: Option<Expr>,
-}
-
-impl Output {
-    /// Its `Value`, and the name of its `Export` if it has one.
-    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, &Expr)> {
-        self.export_name.iter().map(|expr| ("Export", expr)).chain([("Value", &self.value)])
-    }
 }
 
 pub(crate) struct Rule {

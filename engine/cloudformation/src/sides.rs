@@ -1,0 +1,9 @@
+//! Lines up what Before and After each hold.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Each key of either map, in order, with its value in each.
+pub(crate) fn paired<K: Ord, V>(maps: [&BTreeMap<K, V>; 2]) -> impl Iterator<Item = (&K, [Option<&V>; 2])> {
+    let keys: BTreeSet<&K> = maps.iter().flat_map(|map| map.keys()).collect();
+    keys.into_iter().map(move |key| (key, maps.map(|map| map.get(key))))
+}
