@@ -43,13 +43,31 @@ export interface Target {
   holds: boolean;
 }
 
-/** A case for each workload. */
-export function eachOf(
-  workloads: Workload[],
-  measure: (workload: Workload) => Line[] | Promise<Line[]>,
-): Case[] {
-  return workloads.map((workload) => ({ name: workload.name, measure: () => measure(workload) }));
+/** A case for each workload, or for each that has this many `instances`. */
+export function eachWorkload(
+  measure: (bench: Bench, workload: Workload) => Line[] | Promise<Line[]>,
+  instances?: number,
+): Row["cases"] {
+  return (bench) =>
+    bench.workloads
+      .filter((workload) => instances === undefined || workload.instances === instances)
+      .map((workload) => ({ name: workload.name, measure: () => measure(bench, workload) }));
 }
+
+/** The cells that compare our time with that of the program `peer`. */
+export function speedUp(seconds: number, peer: string, peerSeconds: number): Line {
+  const result = `${times(peerSeconds / seconds)} faster`;
+  return { ours: duration(seconds), against: `${peer} ${duration(peerSeconds)}`, result };
+}
+
+export const atLeast = (ratio: number, min: number) => ({
+  text: `at least ${times(min)}`,
+  holds: ratio >= min,
+});
+export const atMost = (ratio: number, max: number) => ({
+  text: `at most ${times(max)}`,
+  holds: ratio <= max,
+});
 
 /** For an even number of values, this is the greater of the middle two. */
 export function median(values: number[]): number {

@@ -39,21 +39,18 @@ class Glyph extends GutterMarker {
 }
 
 class Hint extends WidgetType {
-  constructor(
-    private readonly tone: string,
-    private readonly text: string,
-  ) {
+  constructor(private readonly hint: Annotations["hints"][number]) {
     super();
   }
 
-  override eq(other: Hint): boolean {
-    return other.tone === this.tone && other.text === this.text;
+  override eq({ hint }: Hint): boolean {
+    return hint.tone === this.hint.tone && hint.text === this.hint.text;
   }
 
   /** The stylesheet draws the text, so that it is never read as part of the file. */
   toDOM(): HTMLElement {
     const hint = Object.assign(document.createElement("span"), { className: "line-hint" });
-    Object.assign(hint.dataset, { tone: this.tone, text: this.text });
+    Object.assign(hint.dataset, { tone: this.hint.tone, text: this.hint.text });
     return hint;
   }
 }
@@ -79,20 +76,16 @@ export const highlight = StateEffect.define<Range & { tone: string }>();
 
 const glyphs = followingField(annotations, (input, state) => {
   const byLine = new Map(input.glyphs.map((glyph) => [lineAt(state, glyph.start).from, glyph]));
-  return RangeSet.of<GutterMarker>(
-    [...byLine].map(([from, glyph]) => new Glyph(glyph).range(from)),
-    true,
-  );
+  const markers = [...byLine].map(([from, glyph]) => new Glyph(glyph).range(from));
+  return RangeSet.of<GutterMarker>(markers, true);
 });
 
 const hints = followingField(annotations, (input, state) => {
   const byLine = new Map(input.hints.map((hint) => [lineAt(state, hint.start).to, hint]));
-  return Decoration.set(
-    [...byLine].map(([to, { tone, text }]) =>
-      Decoration.widget({ widget: new Hint(tone, text), side: 1 }).range(to),
-    ),
-    true,
+  const widgets = [...byLine].map(([to, hint]) =>
+    Decoration.widget({ widget: new Hint(hint), side: 1 }).range(to),
   );
+  return Decoration.set(widgets, true);
 });
 
 const selectedLines = followingField(highlight, ({ start, end, tone }, state) => {

@@ -7,7 +7,7 @@ import { type Line, megabytes, type Row } from "../bench.ts";
 import { firstAnswerTime, recordMessages } from "../messages.ts";
 import { withVisitor } from "../page.ts";
 
-const MOST_BYTES = 1.2e6;
+const MAX_BYTES = 1.2e6;
 
 declare global {
   var drawnAt: number | undefined;
@@ -41,12 +41,9 @@ async function firstVisit(visitor: Visitor, page: Page): Promise<Line[]> {
   const askedForBy = (time: number) =>
     gzipped(requests.filter((request) => request.timing().startTime <= time));
   const [drawn, answered] = [await askedForBy(drawnAt), await askedForBy(answeredAt)];
+  const target = { text: `at most ${megabytes(MAX_BYTES)}`, holds: drawn <= MAX_BYTES };
   return [
-    {
-      aspect: "until drawn",
-      ours: megabytes(drawn),
-      target: { text: `at most ${megabytes(MOST_BYTES)}`, holds: drawn <= MOST_BYTES },
-    },
+    { aspect: "until drawn", ours: megabytes(drawn), target },
     { aspect: "until the engine answers", ours: megabytes(answered) },
   ];
 }

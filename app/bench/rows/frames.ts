@@ -2,14 +2,14 @@
 
 import type { Page } from "playwright-core";
 import type { Visitor } from "../../e2e/visitor.ts";
-import { type Bench, eachOf, type Line, type Row } from "../bench.ts";
+import { type Bench, eachWorkload, type Line, type Row } from "../bench.ts";
 import { openWorkload, withVisitor } from "../page.ts";
 import { startTyping } from "../typing.ts";
 import type { Workload } from "../workloads.ts";
 
 const INSTANCES = 10_000;
 const FRAME_MS = 1000 / 60;
-const LEAST_ON_TIME = 0.95;
+const MIN_ON_TIME = 0.95;
 /** Longer than the page waits before it saves a large draft. */
 const SAVING_MS = 2000;
 
@@ -21,11 +21,7 @@ export const frames: Row = {
   name: "frames",
   title: "Frames",
   needs: [],
-  cases: (bench) =>
-    eachOf(
-      bench.workloads.filter((workload) => workload.instances === INSTANCES),
-      (workload) => measure(bench, workload),
-    ),
+  cases: eachWorkload(measure, INSTANCES),
 };
 
 function measure(bench: Bench, workload: Workload): Promise<Line[]> {
@@ -64,7 +60,7 @@ async function record(page: Page, aspect: string, act: () => Promise<void>, afte
     aspect,
     ours: `${(onTime * 100).toFixed(1)}% of ${due} on time`,
     result: longTasks.length === 0 ? "no long task" : `${longTasks.length} long tasks, up to ${longest} ms`,
-    target: { text: "95%, and no task over 50 ms", holds: onTime >= LEAST_ON_TIME && longTasks.length === 0 },
+    target: { text: "95%, and no task over 50 ms", holds: onTime >= MIN_ON_TIME && longTasks.length === 0 },
   };
 }
 

@@ -1,11 +1,20 @@
 /** How much more time and memory ten times as many instances take. */
 
-import { type Bench, duration, type Line, megabytes, type Row, times } from "../bench.ts";
+import {
+  atMost,
+  type Bench,
+  duration,
+  eachWorkload,
+  type Line,
+  megabytes,
+  type Row,
+  times,
+} from "../bench.ts";
 import { MEASURING } from "../programs.ts";
 import { inputs, type Workload } from "../workloads.ts";
 import { measureOurs } from "./plan.ts";
 
-const MOST = 13;
+const MAX_GROWTH = 13;
 const COMMANDS = {
   "`plan`": ["plan"],
   SVG: ["graph", "--format=svg"],
@@ -16,16 +25,10 @@ export const growth: Row = {
   name: "growth",
   title: "Growth",
   needs: MEASURING,
-  cases: (bench) =>
-    bench.workloads.flatMap((large) => {
-      const { shape, instances } = large;
-      if (!shape || instances !== 10_000) return [];
-      const measure = () => {
-        const small = bench.generate(shape, 1000);
-        return Object.entries(COMMANDS).flatMap((command) => compare(bench, command, small, large));
-      };
-      return [{ name: large.name, measure }];
-    }),
+  cases: eachWorkload((bench, large) => {
+    const small = large.shape && bench.generate(large.shape, 1000);
+    return small ? Object.entries(COMMANDS).flatMap((command) => compare(bench, command, small, large)) : [];
+  }, 10_000),
 };
 
 function compare(
@@ -41,7 +44,7 @@ function compare(
     ours: show(to),
     against: `${show(from)} at 1,000`,
     result: times(to / from),
-    target: { text: `at most ${times(MOST)}`, holds: to / from <= MOST },
+    target: atMost(to / from, MAX_GROWTH),
   });
   return [line("time", from.seconds, to.seconds, duration), line("memory", from.bytes, to.bytes, megabytes)];
 }

@@ -1,46 +1,38 @@
 /** `planscope show` beside `jq .`, on a large plan JSON. */
 
 import { statSync, writeFileSync } from "node:fs";
-import { type Bench, duration, megabytes, type Row, times } from "../bench.ts";
+import { type Bench, type Line, megabytes, type Row, speedUp, times } from "../bench.ts";
 import { MEASURING, measure, PLANSCOPE, run, scratchFile } from "../programs.ts";
 import { inputs } from "../workloads.ts";
 import { measureOurs } from "./plan.ts";
 
 const BYTES = 50e6;
-const MOST_MEMORY = 6;
+const MAX_MEMORY = 6;
 
 export const importing: Row = {
   name: "import",
   title: "`show`",
   needs: ["jq", ...MEASURING],
-  cases: (bench) => [
-    {
-      name: `${megabytes(BYTES)} plan JSON`,
-      measure() {
-        const file = largePlan(bench);
-        const { size } = statSync(file);
-        const ours = measureOurs(bench, "show", file);
-        const jq = measure(["jq", ".", file], bench.limitSeconds);
-        return [
-          {
-            aspect: "time",
-            ours: duration(ours.seconds),
-            against: `jq ${duration(jq.seconds)}`,
-            result: `${times(jq.seconds / ours.seconds)} faster`,
-            target: { text: "faster", holds: ours.seconds < jq.seconds },
-          },
-          {
-            aspect: "memory",
-            ours: megabytes(ours.bytes),
-            against: `file ${megabytes(size)}`,
-            result: times(ours.bytes / size),
-            target: { text: `under ${times(MOST_MEMORY)}`, holds: ours.bytes < MOST_MEMORY * size },
-          },
-        ];
-      },
-    },
-  ],
+  cases: (bench) => [{ name: `${megabytes(BYTES)} plan JSON`, measure: () => compare(bench) }],
 };
+
+function compare(bench: Bench): Line[] {
+  const file = largePlan(bench);
+  const { size } = statSync(file);
+  const ours = measureOurs(bench, "show", file);
+  const jq = measure(["jq", ".", file], bench.limitSeconds);
+  const target = { text: "faster", holds: ours.seconds < jq.seconds };
+  return [
+    { aspect: "time", ...speedUp(ours.seconds, "jq", jq.seconds), target },
+    {
+      aspect: "memory",
+      ours: megabytes(ours.bytes),
+      against: `file ${megabytes(size)}`,
+      result: times(ours.bytes / size),
+      target: { text: `under ${times(MAX_MEMORY)}`, holds: ours.bytes < MAX_MEMORY * size },
+    },
+  ];
+}
 
 /** Writes a large plan JSON of the `services` shape. planscope makes it, as tofu cannot apply so many. */
 function largePlan(bench: Bench): string {

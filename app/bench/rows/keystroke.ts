@@ -1,6 +1,6 @@
 /** From a key going down to the frame that shows the new plan. */
 
-import { type Bench, duration, eachOf, type Line, median, type Row, times } from "../bench.ts";
+import { atLeast, type Bench, eachWorkload, type Line, median, type Row, speedUp } from "../bench.ts";
 import { openWorkload, withVisitor } from "../page.ts";
 import { MEASURING } from "../programs.ts";
 import { startTyping } from "../typing.ts";
@@ -9,7 +9,7 @@ import { plans } from "./plan.ts";
 
 const INSTANCES = 100;
 const KEYS = 15;
-const LEAST = 3;
+const MIN_SPEED_UP = 3;
 
 declare global {
   var painted: Promise<number>;
@@ -19,11 +19,7 @@ export const keystroke: Row = {
   name: "keystroke",
   title: "Keystroke to painted graph",
   needs: ["tofu", ...MEASURING],
-  cases: (bench) =>
-    eachOf(
-      bench.workloads.filter((workload) => workload.instances === INSTANCES),
-      (workload) => compare(bench, workload),
-    ),
+  cases: eachWorkload(compare, INSTANCES),
 };
 
 async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
@@ -43,14 +39,7 @@ async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
     }
     return median(all);
   });
-  return [
-    {
-      ours: duration(seconds),
-      against: `tofu ${duration(tofu)}`,
-      result: `${times(tofu / seconds)} faster`,
-      target: { text: `at least ${times(LEAST)}`, holds: tofu >= LEAST * seconds },
-    },
-  ];
+  return [{ ...speedUp(seconds, "tofu", tofu), target: atLeast(tofu / seconds, MIN_SPEED_UP) }];
 }
 
 /** Runs in the page. To see when a frame is painted, it posts a task from that frame's callback. */

@@ -2,13 +2,13 @@
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { duration, eachOf, type Line, type Row, times } from "../bench.ts";
+import { atLeast, type Bench, eachWorkload, type Line, type Row, speedUp, times } from "../bench.ts";
 import { example, locate } from "../programs.ts";
 import type { Workload } from "../workloads.ts";
 
 const NODES = 1000;
-const LEAST_FASTER = 20;
-const MOST_CROSSINGS = 1.15;
+const MIN_SPEED_UP = 20;
+const MAX_CROSSINGS = 1.15;
 /** The exit code of `timeout`. */
 const TIMED_OUT = 124;
 
@@ -16,14 +16,10 @@ export const layout: Row = {
   name: "layout",
   title: "Layout",
   needs: ["dot", "timeout"],
-  cases: (bench) =>
-    eachOf(
-      bench.workloads.filter((workload) => workload.instances === NODES),
-      (workload) => compare(workload, bench.limitSeconds),
-    ),
+  cases: eachWorkload(compare, NODES),
 };
 
-function compare({ after }: Workload, limitSeconds: number): Line[] {
+function compare({ limitSeconds }: Bench, { after }: Workload): Line[] {
   const files = readdirSync(after, { recursive: true, encoding: "utf8" }).filter((path) =>
     path.endsWith(".tf"),
   );
@@ -33,13 +29,8 @@ function compare({ after }: Workload, limitSeconds: number): Line[] {
   if (both.status !== 0 && both.status !== TIMED_OUT) throw new Error(both.stderr);
   const report = both.status === 0 ? both.stdout : execFileSync(example("against_dot"), ["--alone"], options);
   const { seconds, dotSeconds = limitSeconds, crossings, dotCrossings } = JSON.parse(report);
-  const time = {
-    aspect: "time",
-    ours: duration(seconds),
-    against: `dot ${duration(dotSeconds)}`,
-    result: `${times(dotSeconds / seconds)} faster`,
-    target: { text: `at least ${times(LEAST_FASTER)}`, holds: dotSeconds >= LEAST_FASTER * seconds },
-  };
+  const target = atLeast(dotSeconds / seconds, MIN_SPEED_UP);
+  const time = { aspect: "time", ...speedUp(seconds, "dot", dotSeconds), target };
   if (dotCrossings === undefined) return [time];
   return [
     time,
@@ -48,7 +39,7 @@ function compare({ after }: Workload, limitSeconds: number): Line[] {
       ours: crossings.toLocaleString("en"),
       against: `dot ${dotCrossings.toLocaleString("en")}`,
       result: dotCrossings > 0 ? times(crossings / dotCrossings) : "",
-      target: { text: `at most ${times(MOST_CROSSINGS)}`, holds: crossings <= MOST_CROSSINGS * dotCrossings },
+      target: { text: `at most ${times(MAX_CROSSINGS)}`, holds: crossings <= MAX_CROSSINGS * dotCrossings },
     },
   ];
 }

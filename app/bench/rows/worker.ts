@@ -2,13 +2,13 @@
 
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { type Bench, duration, eachOf, type Line, median, type Row, times } from "../bench.ts";
+import { atMost, type Bench, duration, eachWorkload, type Line, median, type Row, times } from "../bench.ts";
 import { firstRequestOf, recordMessages, SHORTEST_VIEW } from "../messages.ts";
 import { openWorkload, withVisitor } from "../page.ts";
 import { ANSWER, run, scratchFile } from "../programs.ts";
 import type { Workload } from "../workloads.ts";
 
-const MOST = 2.5;
+const MAX_SLOWDOWN = 2.5;
 const SAMPLE = 15;
 const PACKS = fileURLToPath(new URL("../../../engine/providers/packs", import.meta.url));
 
@@ -16,7 +16,7 @@ export const worker: Row = {
   name: "worker",
   title: "Worker",
   needs: [],
-  cases: (bench) => eachOf(bench.workloads, (workload) => compare(bench, workload)),
+  cases: eachWorkload(compare),
 };
 
 async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
@@ -32,10 +32,8 @@ async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
     await openWorkload(visitor, workload);
     const requests = { other, timed: await firstRequestOf(page) };
     if (requests.timed === other) throw new Error("The page did not ask for the workload first.");
-    return {
-      requests,
-      inWorker: await page.evaluate(timeInWorker, { ...requests, runs, shortestView: SHORTEST_VIEW }),
-    };
+    const timedRuns = { ...requests, runs, shortestView: SHORTEST_VIEW };
+    return { requests, inWorker: await page.evaluate(timeInWorker, timedRuns) };
   });
   const files = Object.entries(requests).map(([name, request]) => {
     writeFileSync(scratchFile(`${name}.request`), request, "base64");
@@ -49,7 +47,7 @@ async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
       ours: duration(ours),
       against: `native ${duration(native)}`,
       result: `${times(ours / native)} slower`,
-      target: { text: `at most ${times(MOST)}`, holds: ours / native <= MOST },
+      target: atMost(ours / native, MAX_SLOWDOWN),
     };
   };
   if (runs <= SAMPLE) return [line("first runs", (all) => all)];
@@ -59,7 +57,7 @@ async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
   ];
 }
 
-interface Trial {
+interface TimedRuns {
   other: string;
   timed: string;
   runs: number;
@@ -67,7 +65,7 @@ interface Trial {
 }
 
 /** Runs in the page. Starts a new worker, and returns the seconds from each request to its answer. */
-async function timeInWorker({ other, timed, runs, shortestView }: Trial) {
+async function timeInWorker({ other, timed, runs, shortestView }: TimedRuns) {
   const worker = new Worker("planscope-worker_loader.js");
   const until = (isIt: (data: Uint8Array | null) => boolean) =>
     new Promise<void>((resolve, reject) => {

@@ -1,8 +1,10 @@
 //! The assumptions form: which entries it lists, and which side each of their fields sets.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use planscope_protocol::{AssumedValue, Assumption, AssumptionKind, Settings};
+
+use crate::visible::newcomers_last;
 
 /// The keys of the assumptions that the form lists, in two groups.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -40,11 +42,8 @@ impl AssumptionLists {
 
     /// The keys to list. Those in `earlier` keep their order, and new ones follow.
     pub fn in_order(&self, with_others: bool, earlier: &[String]) -> Vec<String> {
-        let positions: BTreeMap<&String, usize> = earlier.iter().zip(0..).collect();
-        let mut keys: Vec<String> =
-            self.leading.iter().chain(self.others.iter().filter(|_| with_others)).cloned().collect();
-        keys.sort_by_key(|key| positions.get(key).copied().unwrap_or(usize::MAX));
-        keys
+        let others = self.others.iter().filter(|_| with_others);
+        newcomers_last(self.leading.iter().chain(others).cloned().collect(), earlier)
     }
 }
 

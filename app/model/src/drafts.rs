@@ -159,12 +159,8 @@ impl<Text: From<String>> EncodedVersion<Text> {
         };
         // Serializing strings and a number cannot fail.
         let json = serde_json::to_string(&version).unwrap_or_default();
-        Self {
-            contents: DraftContents { link, lesson_run: version.lesson_run },
-            size: json.len(),
-            json: json.into(),
-            now,
-        }
+        let contents = DraftContents { link, lesson_run: version.lesson_run };
+        Self { contents, size: json.len(), json: json.into(), now }
     }
 }
 

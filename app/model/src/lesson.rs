@@ -69,15 +69,13 @@ impl LessonRun {
             reference = reference.and_then(|files| step.solved(files));
             let own = self.edits.get(&fix).filter(|own| steps.solved.contains(&fix) && !own.is_ahead);
             let own = own.filter(|_| !(is_question && reference.is_some()));
-            let lessons = || reference.clone().or_else(|| step.solved(start.files.clone()));
-            let (files, source) = match own {
-                Some(own) => (own.files.clone(), FilesSource::LearnersSolution(fix)),
-                None => match lessons() {
-                    Some(files) => (files, FilesSource::LessonsSolution(fix)),
-                    None => return Some(StepStart { source: FilesSource::Unsolved(fix), ..start }),
-                },
+            start = if let Some(own) = own {
+                StepStart { files: own.files.clone(), source: FilesSource::LearnersSolution(fix) }
+            } else if let Some(files) = reference.clone().or_else(|| step.solved(start.files.clone())) {
+                StepStart { files, source: FilesSource::LessonsSolution(fix) }
+            } else {
+                return Some(StepStart { source: FilesSource::Unsolved(fix), ..start });
             };
-            start = StepStart { files, source };
         }
         Some(start)
     }

@@ -21,10 +21,8 @@ impl Minimap {
     pub fn of(graph: &Graph) -> Self {
         let (width, height) = (graph.width.max(1.0), graph.height.max(1.0));
         let even = (MAX_SIZE.width / width).min(MAX_SIZE.height / height);
-        let size = Size {
-            width: (width * even).max(MIN_SIDE).round(),
-            height: (height * even).max(MIN_SIDE).round(),
-        };
+        let side = |length: f32| (length * even).max(MIN_SIDE).round();
+        let size = Size { width: side(width), height: side(height) };
         Self { size, scale: Point { x: size.width / width, y: size.height / height } }
     }
 

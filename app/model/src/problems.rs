@@ -13,20 +13,18 @@ pub fn grouped(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
     [Severity::Error, Severity::Warning]
         .into_iter()
         .flat_map(|severity| gather(of(severity), |item| &item.summary))
-        .flat_map(|like| {
-            if like.len() < MIN_GROUP_SIZE {
-                like.into_iter().map(|item| vec![item]).collect()
-            } else {
-                vec![like]
-            }
-        })
+        .flat_map(|like| if like.len() < MIN_GROUP_SIZE { singly(&like) } else { vec![like] })
         .collect()
 }
 
 /// Splits a group by the detail of its diagnostics. If all have the same detail, each is a case of its own.
 pub fn cases<'a>(group: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
     let cases = gather(group.iter().copied(), |item| item.detail.as_deref().unwrap_or_default());
-    if cases.len() == 1 { group.iter().map(|&item| vec![item]).collect() } else { cases }
+    if cases.len() == 1 { singly(group) } else { cases }
+}
+
+fn singly<'a>(group: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
+    group.iter().map(|&item| vec![item]).collect()
 }
 
 /// Groups the items by key, in the order in which the keys first appear.

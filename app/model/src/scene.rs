@@ -10,7 +10,8 @@ const MAX_SMALL_GRAPH_NODES: usize = 120;
 pub struct IndexedScene {
     pub graph: Graph,
     node_by_id: HashMap<String, usize>,
-    edge_bounds: Vec<Rect>,
+    /// By the index of the edge.
+    pub(crate) edge_bounds: Vec<Rect>,
     earlier: Adjacency,
     later: Adjacency,
 }
@@ -74,10 +75,6 @@ impl IndexedScene {
 
     pub fn is_small(&self) -> bool {
         self.graph.nodes.len() <= MAX_SMALL_GRAPH_NODES
-    }
-
-    pub(crate) fn edge_bounds(&self) -> &[Rect] {
-        &self.edge_bounds
     }
 
     pub fn index_of(&self, id: &str) -> Option<usize> {
@@ -154,12 +151,8 @@ impl IndexedScene {
 
     pub fn chain(&self, id: &str) -> Option<SelectionChain> {
         let node = self.index_of(id)?;
-        Some(SelectionChain {
-            node,
-            other: None,
-            upstream: reach(node, &self.earlier),
-            downstream: reach(node, &self.later),
-        })
+        let (upstream, downstream) = (reach(node, &self.earlier), reach(node, &self.later));
+        Some(SelectionChain { node, other: None, upstream, downstream })
     }
 
     /// The two nodes, with every path from one to the other.
@@ -205,9 +198,7 @@ impl SelectionChain {
     }
 
     pub fn has_node(&self, node: usize) -> bool {
-        self.is_end(node)
-            || self.upstream.get(node) == Some(&true)
-            || self.downstream.get(node) == Some(&true)
+        self.is_end(node) || [&self.upstream, &self.downstream].iter().any(|it| it.get(node) == Some(&true))
     }
 
     /// An edge that bypasses the selected node, from upstream to downstream, is not part of the chain.

@@ -47,11 +47,8 @@ impl StoredRun {
         let edit = |(step, json, is_ahead): &(usize, String, bool)| {
             Some((*step, StepEdits { files: files_from_json(json)?, is_ahead: *is_ahead }))
         };
-        Some(LessonRun {
-            given: self.given(),
-            edits: edits.iter().filter_map(edit).collect(),
-            is_writing: *writing,
-        })
+        let edits = edits.iter().filter_map(edit).collect();
+        Some(LessonRun { given: self.given(), edits, is_writing: *writing })
     }
 
     /// Whether a step that has edits in `earlier` has none here.

@@ -37,11 +37,8 @@ impl Viewport {
     pub fn fitting(graph: &Graph, size: Size) -> Self {
         let room = |canvas: f32, content: f32| (canvas - 2.0 * MARGIN) / content.max(1.0);
         let scale = room(size.width, graph.width).min(room(size.height, graph.height)).clamp(SCALES.0, 1.0);
-        Self {
-            x: (size.width - graph.width * scale) / 2.0,
-            y: (size.height - graph.height * scale) / 2.0,
-            scale,
-        }
+        let centre = Point { x: graph.width / 2.0, y: graph.height / 2.0 };
+        Self { scale, ..Self::default() }.centred_on(centre, size)
     }
 
     /// The first viewport for a graph: all of it if its text is then readable, and otherwise its beginning.
@@ -50,30 +47,22 @@ impl Viewport {
         if whole.scale >= WHOLE_GRAPH_SCALE {
             return whole;
         }
-        let scale = READABLE_SCALE;
-        let along = |rect: &Rect| if graph.direction == Direction::Down { rect.y } else { rect.x };
+        let (scale, is_down) = (READABLE_SCALE, graph.direction == Direction::Down);
+        let along = |rect: &Rect| if is_down { rect.y } else { rect.x };
         // Centre on the node of the first wave that most others wait for, as it says most about the rest.
         let mut followers = vec![0; graph.nodes.len()];
         graph.edges.iter().for_each(|edge| followers[edge.from as usize] += 1);
         let first_wave_end = graph.waves.first().map_or(f32::INFINITY, |wave| wave.end);
         let early = graph.nodes.iter().zip(followers).filter(|(node, _)| along(&node.rect) < first_wave_end);
         let first = early.min_by_key(|(node, followers)| (Reverse(*followers), along(&node.rect) as u32));
-        let first = first.map(|(node, _)| node.rect);
-        let focus = first.unwrap_or_default().centre();
+        let centre = first.map(|(node, _)| node.rect).unwrap_or_default().centre();
+        let focus = if is_down { Point { y: 0.0, ..centre } } else { Point { x: 0.0, ..centre } };
         let offset = |canvas: f32, content: f32, focus: f32| match canvas - content * scale {
             spare if spare >= 0.0 => spare / 2.0,
             spare => (canvas / 2.0 - focus * scale).clamp(spare - MARGIN, MARGIN),
         };
-        let focus = if graph.direction == Direction::Down {
-            Point { y: 0.0, ..focus }
-        } else {
-            Point { x: 0.0, ..focus }
-        };
-        Self {
-            x: offset(size.width, graph.width, focus.x),
-            y: offset(size.height, graph.height, focus.y),
-            scale,
-        }
+        let (x, y) = (offset(size.width, graph.width, focus.x), offset(size.height, graph.height, focus.y));
+        Self { x, y, scale }
     }
 
     pub fn panned(self, dx: f32, dy: f32) -> Self {

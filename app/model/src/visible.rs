@@ -84,12 +84,10 @@ impl VisibleSet {
     ) -> Self {
         let graph = &scene.graph;
         if scene.is_small() {
+            let arrows = graph.edges.iter().map(|edge| scene.key_of(edge)).collect();
             return Self {
                 cards: newcomers_last(graph.nodes.iter().map(|node| node.id.clone()).collect(), &last.cards),
-                arrows: newcomers_last(
-                    graph.edges.iter().map(|edge| scene.key_of(edge)).collect(),
-                    &last.arrows,
-                ),
+                arrows: newcomers_last(arrows, &last.arrows),
                 boxes: graph.modules.iter().map(|module| module.fold_key.clone()).collect(),
                 ..Self::default()
             };
@@ -111,8 +109,7 @@ impl VisibleSet {
 
         // Edges with both ends in view get their elements first, as the user is most likely to point at them.
         let ends_in = |edge: &Edge| u8::from(is_in[edge.from as usize]) + u8::from(is_in[edge.to as usize]);
-        let passing =
-            graph.edges.iter().zip(scene.edge_bounds()).filter(|(_, bounds)| window.meets(**bounds));
+        let passing = graph.edges.iter().zip(&scene.edge_bounds).filter(|(_, bounds)| window.meets(**bounds));
         let passing: Vec<&Edge> = passing.map(|(edge, _)| edge).collect();
         let mut arrows = ElementBudget::new(&last.arrows, room(MAX_ARROWS));
         let (mut lit, mut rest) = (SketchedCurves::default(), SketchedCurves::default());
@@ -170,9 +167,9 @@ impl<'a> ElementBudget<'a> {
     }
 }
 
-/// Sorts new keys after the known ones. Leptos moves every element that follows a new one, and the browser
-/// then fades those in where they should glide.
-fn newcomers_last(mut keys: Vec<String>, known: &[String]) -> Vec<String> {
+/// Sorts new keys after the known ones, which keep their order. Leptos moves every element that follows a new
+/// one, and the browser then fades those in where they should glide.
+pub(crate) fn newcomers_last(mut keys: Vec<String>, known: &[String]) -> Vec<String> {
     let places: HashMap<&String, usize> = known.iter().zip(0..).collect();
     keys.sort_by_cached_key(|key| places.get(key).copied().unwrap_or(usize::MAX));
     keys

@@ -68,7 +68,7 @@ pub enum Subject {
     Shown,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Timer {
     /// Holds a plan back while the user may still be typing.
     Typing,

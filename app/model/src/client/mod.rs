@@ -8,7 +8,7 @@ mod incoming;
 mod interface;
 mod status;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -39,7 +39,7 @@ pub struct Client {
     /// The workspace of the prebuilt plan. The first worker plans it, to fetch its packs before an edit needs them.
     warm_up: Option<Workspace>,
     last_request_id: u32,
-    running_timers: Vec<Timer>,
+    running_timers: HashSet<Timer>,
     /// Oldest first. Each stays here until it has an outcome, so that a new worker is asked again.
     questions: Vec<SideQuestion>,
     shown: Option<Arc<Planned>>,
@@ -112,7 +112,7 @@ impl Client {
         self.stop_timer(Timer::Painting);
         self.start_timer(Timer::Typing, Duration::from_millis(pause_ms as u64));
         // A worker cannot be interrupted, so one that does not finish soon is replaced.
-        if matches!(self.worker, WorkerState::Busy(_)) && !self.is_running(Timer::Preemption) {
+        if matches!(self.worker, WorkerState::Busy(_)) && !self.running_timers.contains(&Timer::Preemption) {
             self.start_timer(Timer::Preemption, PREEMPT_AFTER);
         }
     }
@@ -140,7 +140,7 @@ impl Client {
     }
 
     fn elapsed(&mut self, timer: Timer) {
-        self.running_timers.retain(|&running| running != timer);
+        self.running_timers.remove(&timer);
         match timer {
             Timer::Typing => self.resume(),
             Timer::Painting => {}
@@ -150,8 +150,7 @@ impl Client {
     }
 
     fn send_next(&mut self, inputs: Inputs<'_>) {
-        let is_paused = self.is_running(Timer::Typing) || self.is_running(Timer::Painting);
-        let is_held_back = is_paused || self.status.is_stopped() || inputs.generation == 0;
+        let is_held_back = self.is_paused() || self.status.is_stopped() || inputs.generation == 0;
         if matches!(self.worker, WorkerState::Busy(_)) || is_held_back {
             return;
         }
@@ -245,7 +244,7 @@ impl Client {
             (self.shown, self.detailed_node) = (Some(planned.clone()), None);
             self.commands.push_back(Command::SetShown(planned));
         }
-        if !self.is_running(Timer::Typing) && !self.is_running(Timer::Painting) {
+        if !self.is_paused() {
             self.start_timer(Timer::Painting, FRAME);
         }
     }
@@ -288,18 +287,17 @@ impl Client {
         }
     }
 
-    fn is_running(&self, timer: Timer) -> bool {
-        self.running_timers.contains(&timer)
+    fn is_paused(&self) -> bool {
+        [Timer::Typing, Timer::Painting].iter().any(|timer| self.running_timers.contains(timer))
     }
 
     fn start_timer(&mut self, timer: Timer, duration: Duration) {
-        self.running_timers.extend((!self.is_running(timer)).then_some(timer));
+        self.running_timers.insert(timer);
         self.commands.push_back(Command::StartTimer(timer, duration));
     }
 
     fn stop_timer(&mut self, timer: Timer) {
-        if self.is_running(timer) {
-            self.running_timers.retain(|&running| running != timer);
+        if self.running_timers.remove(&timer) {
             self.commands.push_back(Command::StopTimer(timer));
         }
     }

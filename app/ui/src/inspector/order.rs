@@ -1,7 +1,8 @@
 //! The order between the selected node and any other.
 
 use leptos::prelude::*;
-use planscope_protocol::{ExplainQuery, NodeKind};
+use planscope_look::listed_name;
+use planscope_protocol::{ExplainQuery, Node, NodeKind};
 
 use crate::parts::{explanations, section};
 use crate::state::Page;
@@ -12,12 +13,11 @@ const MAX_OPTIONS: usize = 500;
 pub(super) fn order_section(page: Page, node: &str) -> AnyView {
     let (scene, other) = (untrack(|| page.planner.scene()), page.compared_node);
     let others = scene.graph.nodes.iter().filter(|it| it.id != node && it.kind != NodeKind::Junction);
-    let options: Vec<AnyView> = (others.take(MAX_OPTIONS))
-        .map(|it| {
-            let (id, label) = (it.id.clone(), it.id.replace(" (expand)", "").replace("destroy deposed 00000000", "destroy"));
-            view! { <option value=id.clone() prop:selected=move || other.read().as_ref() == Some(&id)>{label}</option> }.into_any()
-        })
-        .collect();
+    let option = |node: &Node| {
+        let (id, label) = (node.id.clone(), listed_name(node));
+        view! { <option value=id.clone() prop:selected=move || other.read().as_ref() == Some(&id)>{label}</option> }
+    };
+    let options: Vec<_> = others.take(MAX_OPTIONS).map(option).collect();
     if options.is_empty() || scene.node(node).is_none() {
         return ().into_any();
     }

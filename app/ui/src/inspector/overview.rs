@@ -22,22 +22,19 @@ pub(super) fn overview(page: Page) -> AnyView {
     };
     let is_seen =
         |category| !matches!(category, Category::Unchanged | Category::NotSeen | Category::MayChange);
-    let changing = view.summary.iter().filter(|tally| is_seen(tally.category));
-    let unseen = view.summary.iter().find(|tally| tally.category == Category::NotSeen);
-    let unseen = unseen.map(|tally| counted(tally.count as usize, "blind spot"));
-    let heading = match changing.map(|tally| tally.count as usize).sum() {
-        _ if !page.planner.capabilities.get().lists_changes => {
-            match view.summary.iter().map(|tally| tally.count as usize).sum() {
-                0 => "Dependencies".to_owned(),
-                count => counted(count, "object"),
-            }
-        }
-        0 if unseen.is_some() => unseen.unwrap_or_default(),
-        0 if view.outcome == Outcome::Planned => {
+    let unseen = count(&view, |category| category == Category::NotSeen);
+    let heading = match (count(&view, is_seen), unseen) {
+        _ if !page.planner.capabilities.get().lists_changes => match count(&view, |_| true) {
+            0 => "Dependencies".to_owned(),
+            objects => counted(objects, "object"),
+        },
+        (0, 0) if view.outcome == Outcome::Planned => {
             view.no_changes.as_ref().map_or("Only outputs change", |why| &why.heading).to_owned()
         }
-        0 => format!("No {} yet", words().plan),
-        count => counted(count, "change") + &unseen.map(|it| format!(" and {it}")).unwrap_or_default(),
+        (0, 0) => format!("No {} yet", words().plan),
+        (0, _) => counted(unseen, "blind spot"),
+        (changes, 0) => counted(changes, "change"),
+        (changes, _) => format!("{} and {}", counted(changes, "change"), counted(unseen, "blind spot")),
     };
     let providers = view.fingerprint.packs.iter().map(|(name, version)| {
         view! { <p class="pair"><code>{name.clone()}</code><span class="quiet">{version.clone()}</span></p> }.into_any()
@@ -69,6 +66,11 @@ pub(super) fn overview(page: Page) -> AnyView {
     .into_any()
 }
 
+/// How many of the plan's objects are in the categories that pass the test.
+fn count(view: &View, test: impl Fn(Category) -> bool) -> usize {
+    view.summary.iter().filter(|tally| test(tally.category)).map(|tally| tally.count as usize).sum()
+}
+
 fn concerns(view: &View) -> AnyView {
     let fixes: Vec<&[String]> =
         view.concerns.iter().map(|it| &*it.moved_blocks).filter(|it| !it.is_empty()).collect();
@@ -94,9 +96,7 @@ fn listed(view: &View, category: Category) -> Vec<AnyView> {
         node_link(&NodeRef { node, label, kind: NodeKind::Resource, action: Some(change.action), half: None })
     };
     let mut items: Vec<AnyView> = changes.by_ref().take(MAX_LISTED).map(link).collect();
-    let all =
-        view.summary.iter().find(|tally| tally.category == category).map_or(0, |tally| tally.count as usize);
     // A view holds only the first changes of a long plan.
-    items.extend(more(if changes.next().is_some() { all - items.len() } else { 0 }));
+    items.extend(changes.next().and_then(|_| more(count(view, |it| it == category) - items.len())));
     items
 }

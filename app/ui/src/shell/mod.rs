@@ -13,7 +13,7 @@ mod splitter;
 use leptos::ev;
 use leptos::prelude::*;
 use planscope_page_model::paste::PasteTarget;
-use planscope_protocol::{ViewState, Workspace};
+use planscope_protocol::Workspace;
 
 use crate::browser::{self, is_typing};
 use crate::graph::PlanPane;
@@ -110,7 +110,7 @@ fn TopBar(page: Page, dialog: RwSignal<Option<Dialog>>) -> impl IntoView {
 }
 
 fn start_afresh(page: Page) {
-    page.open(Workspace::default(), ViewState::default(), DocumentOrigin::Opened);
+    page.open(Workspace::default(), DocumentOrigin::Opened);
     keys::enter(page, Pane::Source, ".cm-content");
 }
 

@@ -59,13 +59,13 @@ impl PageDocument {
         }
     }
 
-    pub(crate) fn open(self, mut workspace: Workspace, view: ViewState, origin: DocumentOrigin) {
+    pub(crate) fn open(self, mut workspace: Workspace, origin: DocumentOrigin) {
         prepare(&mut workspace);
         self.origin.set(origin);
         self.progress.set(None);
         self.progress.lesson_run.set(Default::default());
         self.workspace.set(workspace);
-        self.view.set(view);
+        self.view.set(ViewState::default());
         self.lesson.set(None);
         self.open_file(Side::After, planscope_page_model::files::FIRST_FILE);
         *self.generation.write() += 1;

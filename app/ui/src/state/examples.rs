@@ -1,7 +1,7 @@
 //! The examples in `public/examples`: an index, and a folder of ordinary files for each.
 
 use planscope_page_model::example::{Example, FIRST_PLAN};
-use planscope_protocol::{File, View, ViewState, Workspace, decode};
+use planscope_protocol::{File, View, Workspace, decode};
 
 use super::{DocumentOrigin, Page};
 use crate::browser::{fetch_bytes, fetch_text};
@@ -25,7 +25,7 @@ pub(super) async fn first() -> Option<(Workspace, Option<View>)> {
 
 pub(crate) async fn open(page: Page, example: Example) {
     match fetch_in("examples", &example).await {
-        Some(workspace) => page.open(workspace, ViewState::default(), DocumentOrigin::Example),
+        Some(workspace) => page.open(workspace, DocumentOrigin::Example),
         None => page.notices.warn("The example could not be loaded. Check your connection and try again."),
     }
 }

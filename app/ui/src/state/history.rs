@@ -4,7 +4,6 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use planscope_protocol::ViewState;
 
 use super::{DocumentOrigin, Page, drafts, examples};
 use crate::browser;
@@ -22,7 +21,7 @@ pub(super) fn follow(page: Page) {
             Some(newest) => drafts::open(page, newest),
             None if page.document.lesson.read_untracked().is_some() => spawn_local(async move {
                 let first = examples::first().await.map(|(workspace, _)| workspace);
-                page.open(first.unwrap_or_default(), ViewState::default(), DocumentOrigin::Example);
+                page.open(first.unwrap_or_default(), DocumentOrigin::Example);
             }),
             None => {}
         }

@@ -8,7 +8,7 @@ use planscope_page_model::example::Example;
 use planscope_page_model::files::is_same_in_zip;
 use planscope_page_model::lesson::LessonRun;
 use planscope_protocol::link::{Link, Position};
-use planscope_protocol::{Lesson, ViewState, Workspace};
+use planscope_protocol::{Lesson, Workspace};
 
 use super::examples;
 use super::notice::{ClosedLesson, Notice, Undo};
@@ -29,8 +29,8 @@ pub(crate) fn link(folder: &str) -> String {
 
 /// Starts to open the lesson that the address names. Returns whether it names one.
 pub(super) fn open_link(page: Page) -> bool {
-    let open = |folder: &str| open_at(page, folder.to_owned(), noted_position());
-    browser::fragment().strip_prefix(LINK_PREFIX).map(open).is_some()
+    let folder = browser::fragment().strip_prefix(LINK_PREFIX).map(String::from);
+    folder.map(|folder| open(page, folder, noted_position())).is_some()
 }
 
 /// Stores the learner's position in the tab's history. An unedited lesson has no draft that could hold it.
@@ -152,11 +152,8 @@ pub(super) fn warn_of_loss(page: Page, text: &str) {
     page.notices.show(Notice { text: text.to_owned(), is_warning: true, undo });
 }
 
-pub(crate) fn open(page: Page, folder: String) {
-    open_at(page, folder, None);
-}
-
-fn open_at(page: Page, folder: String, noted: Option<Link>) {
+/// Fetches a shipped lesson and opens it, at the position `noted` if there is one.
+pub(crate) fn open(page: Page, folder: String, noted: Option<Link>) {
     spawn_local(async move {
         match fetch(&folder).await {
             Ok((workspace, lesson)) => {
@@ -166,15 +163,13 @@ fn open_at(page: Page, folder: String, noted: Option<Link>) {
                 page.open_link(Link { workspace, lesson: Some(lesson), ..Link::default() });
                 return_to(page, noted);
                 browser::set_fragment(&link(&folder));
-                if was_learning
-                    && !page.notices.current.read_untracked().as_ref().is_some_and(|it| it.is_warning)
-                {
+                if was_learning && !page.notices.has_warning() {
                     page.notices.dismiss();
                 }
             }
             Err(problem) => {
                 if page.document.generation.get_untracked() == 0 {
-                    page.open(Workspace::default(), ViewState::default(), DocumentOrigin::Opened);
+                    page.open(Workspace::default(), DocumentOrigin::Opened);
                 }
                 page.notices.warn(problem);
             }
@@ -195,9 +190,7 @@ async fn fetch(folder: &str) -> Result<(Workspace, Lesson), String> {
 }
 
 pub(crate) fn is_completed(folder: &str) -> bool {
-    local_storage()
-        .and_then(|storage| storage.get_item(&format!("{COMPLETED_PREFIX}{folder}")).ok()?)
-        .is_some()
+    local_storage().and_then(|it| it.get_item(&format!("{COMPLETED_PREFIX}{folder}")).ok()?).is_some()
 }
 
 pub(crate) fn set_completed(folder: &str) {

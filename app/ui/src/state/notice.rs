@@ -113,6 +113,10 @@ impl Notices {
         self.dismiss_if(|_| true);
     }
 
+    pub(super) fn has_warning(self) -> bool {
+        self.current.read_untracked().as_ref().is_some_and(|notice| notice.is_warning)
+    }
+
     /// Whether the notice on show offers to take back the latest edit of the files.
     pub(crate) fn can_undo_last_edit(self) -> bool {
         matches!(*self.current.read_untracked(), Some(Notice { undo: Some(Undo::Workspace { .. }), .. }))

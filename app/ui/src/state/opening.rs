@@ -10,7 +10,7 @@ use planscope_page_model::lesson::LessonRun;
 use planscope_page_model::paste::{Paste, PasteTarget};
 use planscope_page_model::stored_run::lesson_run_in;
 use planscope_protocol::link::{Link, LinkError, is_workspace_file};
-use planscope_protocol::{Fingerprint, ViewState, Workspace};
+use planscope_protocol::{Fingerprint, Workspace};
 use planscope_workspace::TextKind;
 
 use super::placing::Placement;
@@ -46,11 +46,7 @@ pub(super) fn start(page: Page) {
                 return;
             }
             let (workspace, view) = first.unzip();
-            page.document.open(
-                workspace.clone().unwrap_or_default(),
-                ViewState::default(),
-                DocumentOrigin::Example,
-            );
+            page.document.open(workspace.clone().unwrap_or_default(), DocumentOrigin::Example);
             if let Some((workspace, view)) = workspace.zip(view.flatten()) {
                 page.planner.adopt(workspace, view);
             }
@@ -115,7 +111,7 @@ fn about_omissions(workspace: &Workspace, secrets: usize) -> Option<String> {
 
 impl Page {
     /// Opens another workspace. The one it replaces stays among the drafts if it was edited.
-    pub(crate) fn open(self, workspace: Workspace, view: ViewState, origin: DocumentOrigin) {
+    pub(crate) fn open(self, workspace: Workspace, origin: DocumentOrigin) {
         drafts::flush(self);
         if self.drafts.is_failing.get_untracked() {
             let text = "What you were working on could not be kept as a draft.";
@@ -134,11 +130,12 @@ impl Page {
         browser::clear_fragment();
         self.sender_saw.set_value(None);
         self.panes.inspector_tab.set(InspectorTab::Details);
-        self.document.open(workspace, view, origin);
+        self.document.open(workspace, origin);
     }
 
     pub(super) fn open_link(self, link: Link) {
-        self.open(link.workspace, link.view, DocumentOrigin::Opened);
+        self.open(link.workspace, DocumentOrigin::Opened);
+        self.document.view.set(link.view);
         lessons::arrive(self, link.lesson, link.position);
     }
 
@@ -151,8 +148,7 @@ impl Page {
         let workspace = self.document.workspace.get_untracked();
         let omissions = about_omissions(&workspace, left_out);
         self.sender_saw.set_value(Some(Link { workspace, fingerprint, left_out, ..Link::default() }));
-        let has_warning = self.notices.current.read_untracked().as_ref().is_some_and(|it| it.is_warning);
-        if let Some(omissions) = omissions.filter(|_| !has_warning) {
+        if let Some(omissions) = omissions.filter(|_| !self.notices.has_warning()) {
             self.notices.tell(omissions, None);
         }
         if let Some(lesson_run) = lesson_run {

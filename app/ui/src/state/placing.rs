@@ -4,7 +4,7 @@
 use leptos::prelude::*;
 use planscope_page_model::losses::with_losses;
 use planscope_page_model::paste::Placed;
-use planscope_protocol::{ViewState, Workspace};
+use planscope_protocol::Workspace;
 
 use super::notice::{ClosedLesson, Notice, Undo};
 use super::{DocumentOrigin, Page, drafts};
@@ -55,9 +55,7 @@ impl Page {
                 // Otherwise a folder with an error would show the last good plan of the one before it.
                 *document.generation.write() += 1;
             }
-            Placement::Alone | Placement::Empty => {
-                self.open(Workspace::default(), ViewState::default(), DocumentOrigin::Opened)
-            }
+            Placement::Alone | Placement::Empty => self.open(Workspace::default(), DocumentOrigin::Opened),
         }
         // A position in the replay of one log means nothing in another plan.
         if self.planner.current().is_some_and(|view| view.teaching.is_replay) {

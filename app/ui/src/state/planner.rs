@@ -1,5 +1,6 @@
 //! Connects the worker's [`Client`] to the browser: to signals, timers and the Web Worker.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -43,9 +44,9 @@ pub(crate) struct Planner {
 struct Host {
     client: Client,
     worker: Option<Worker>,
-    timers: Vec<(Timer, TimeoutHandle)>,
+    timers: HashMap<Timer, TimeoutHandle>,
     /// By the id of each open question.
-    listeners: Vec<(u32, Listener)>,
+    listeners: HashMap<u32, Listener>,
     last_question_id: u32,
 }
 
@@ -128,7 +129,7 @@ impl Planner {
     pub(crate) fn ask(self, subject: Subject, query: Query, listener: Listener) -> u32 {
         let id = self.host.read_value().last_question_id + 1;
         self.host.write_value().last_question_id = id;
-        self.host.write_value().listeners.push((id, listener));
+        self.host.write_value().listeners.insert(id, listener);
         self.handle(ClientEvent::Asked(SideQuestion { id, subject, query }));
         id
     }
@@ -221,7 +222,7 @@ impl Planner {
                 self.host.write_value().timers.extend(handle.map(|handle| (timer, handle)));
             }
             Command::StopTimer(timer) => {
-                remove(&mut self.host.write_value().timers, timer).iter().for_each(TimeoutHandle::clear);
+                self.host.write_value().timers.remove(&timer).iter().for_each(TimeoutHandle::clear)
             }
             Command::SetStatus(status) => self.status.set(status),
             Command::SetLatest(planned) => self.latest.set(Some(planned)),
@@ -233,16 +234,11 @@ impl Planner {
             Command::SetDetails(node, details) => self.details.set(Some((node, details))),
             Command::EngineLoaded => self.has_engine.set(true),
             Command::Answer(id, reply) => {
-                let listener = remove(&mut self.host.write_value().listeners, id);
+                let listener = self.host.write_value().listeners.remove(&id);
                 if let Some((listener, reply)) = listener.zip(reply) {
                     listener(reply);
                 }
             }
         }
     }
-}
-
-fn remove<K: PartialEq, V>(entries: &mut Vec<(K, V)>, key: K) -> Option<V> {
-    let index = entries.iter().position(|entry| entry.0 == key)?;
-    Some(entries.swap_remove(index).1)
 }

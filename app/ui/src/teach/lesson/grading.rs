@@ -22,9 +22,8 @@ pub(super) fn start(session: LessonSession) {
         None => None,
         Some((.., true, _)) => Some(session.start.get()?.files),
         Some((.., Attempt::Fix(_))) => Some(document.workspace.get()),
-        Some(_) => {
-            session.start.get().filter(|it| !matches!(it.source, FilesSource::Unsolved(_))).map(|it| it.files)
-        }
+        Some(_) if matches!(session.source()?, FilesSource::Unsolved(_)) => None,
+        Some(_) => Some(session.start.get()?.files),
     });
     let is_planned = is_planned(planner);
     on_change(task, move || session.grade.set(None));
@@ -80,10 +79,6 @@ pub(super) fn untried_start(document: PageDocument, index: usize) -> Option<Step
 pub(super) fn warning(grade: Grade, source: FilesSource) -> Option<String> {
     let is_reached = || "These files reach the goals already, so there is nothing to fix.".to_owned();
     let warning = grade.problem.or_else(|| grade.passed.then(is_reached))?;
-    Some(match source {
-        FilesSource::Unsolved(fix) => {
-            format!("{warning} The solution of step {} may change that: check with Try it.", fix + 1)
-        }
-        _ => warning,
-    })
+    let FilesSource::Unsolved(fix) = source else { return Some(warning) };
+    Some(format!("{warning} The solution of step {} may change that: check with Try it.", fix + 1))
 }

@@ -21,7 +21,7 @@ impl LessonSession {
     pub(super) fn start_again(self) {
         let given = untrack(|| self.page.document.given_files());
         match untrack(|| self.read(|lesson| lesson.folder.clone())) {
-            Some(folder) if given.is_none() => lessons::open(self.page, folder),
+            Some(folder) if given.is_none() => lessons::open(self.page, folder, None),
             _ => self.with_undo("The lesson is back at its start.", &|| self.begin(given.clone())),
         }
     }
