@@ -5,7 +5,7 @@ use ecow::EcoString;
 use crate::Resource;
 
 /// The last step of an address, without its instance key.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Item {
     /// The root module, whose address is empty.
     RootModule,
@@ -35,7 +35,7 @@ pub enum Item {
 }
 
 /// A top-level section of a CloudFormation template.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Section {
     Parameters,
     Mappings,

@@ -98,6 +98,11 @@ pub struct AbsProvider {
 }
 
 impl AbsProvider {
+    /// The configuration's name within its module.
+    pub fn item(&self) -> Item {
+        Item::Provider { source: eco_format!("{}", self.source), alias: self.alias.clone() }
+    }
+
     /// Reads the form in state files, with the key of a provider that has `for_each`, and the
     /// `provider.aws` of Terraform 0.12.
     pub fn parse(text: &str, flavor: Flavor) -> Result<(Self, InstanceKey), Diagnostic> {
@@ -137,7 +142,7 @@ impl fmt::Display for AbsProvider {
 }
 
 impl From<&AbsProvider> for Address {
-    fn from(AbsProvider { module, source, alias }: &AbsProvider) -> Self {
-        Self::from(module).child(Item::Provider { source: eco_format!("{source}"), alias: alias.clone() })
+    fn from(provider: &AbsProvider) -> Self {
+        Self::from(&provider.module).child(provider.item())
     }
 }

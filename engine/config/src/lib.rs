@@ -16,5 +16,5 @@ mod version;
 
 pub use load::{FlavorClues, LoadOptions, VariableArgument, flavor_of_state, load, parse_source};
 pub use model::*;
-pub use state::{State, StateObject, StateOutput, StatePathStep, StateResource};
+pub use state::{State, StateObject, StateOutput, StateResource};
 pub use version::{VersionClause, VersionConstraint};

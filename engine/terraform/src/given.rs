@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use planscope_address::{AbsInstance, ConfigResource, ResourceMode};
 use planscope_config::Configuration;
+use planscope_config::address::ProviderSource;
 use planscope_plan::{Action, Change, ChangeReason, Check, CheckStatus, Plan};
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -105,7 +106,9 @@ fn place(
         };
         let provider = match declaration {
             Some(id) => declarations[id].provider(),
-            None => change.provider.rsplit('/').next().and_then(|name| providers.get(name)).copied(),
+            None => ProviderSource::parse(&change.provider, declarations.configuration.flavor)
+                .ok()
+                .and_then(|source| providers.get(source.name.as_str()).copied()),
         };
         let late_span = declaration.and_then(|id| creates_first[id.index()]);
         if !knows_halves && late_span.is_some() && change.action == Action::DeleteThenCreate {

@@ -55,10 +55,8 @@ impl Lineage {
 
     /// Adds a vertex for each block that a state names as a dependency.
     pub(crate) fn add_blocks(&mut self, blocks: &[ConfigResource]) -> Vec<VertexId> {
-        blocks
-            .iter()
-            .map(|block| self.add(Vertex { block: Some(block.clone()), ..Vertex::default() }))
-            .collect()
+        let vertex = |block: &ConfigResource| Vertex { block: Some(block.clone()), ..Vertex::default() };
+        blocks.iter().map(|block| self.add(vertex(block))).collect()
     }
 
     /// Adds the vertex of a stored object. Its `dependencies` are positions in `blocks`.

@@ -1,6 +1,7 @@
 //! A planned change with what the graph builders need to order it, and conversions to the types of `Plan`.
 
 use ecow::EcoString;
+use itertools::Itertools;
 use planscope_address::AbsInstance;
 use planscope_config::{ProvisionerWhen, Resource, block_name};
 use planscope_plan::{Change, ChangeId, Provisioner, SourceBlock};
@@ -21,6 +22,12 @@ pub(crate) struct PlannedChange {
     pub(crate) destroys_late: bool,
     /// The `create_before_destroy` setting behind `destroys_late`. It may be in a block that depends on this one.
     pub(crate) late_span: Option<Span>,
+}
+
+impl PlannedChange {
+    pub(crate) fn resource<'c>(&self, declarations: &Declarations<'c>) -> Option<&'c Resource> {
+        declarations[self.declaration?].resource()
+    }
 }
 
 pub(crate) fn numbered(planned: &[PlannedChange]) -> impl Iterator<Item = (ChangeId, &PlannedChange)> {
@@ -49,9 +56,7 @@ pub(crate) fn provisioners(declarations: &Declarations<'_>) -> Vec<Provisioner> 
             span: provisioner.header,
         })
     });
-    let mut all: Vec<Provisioner> = of_resources.collect();
+
     // A module that is called twice declares the same provisioners twice.
-    all.sort_by_key(|provisioner| provisioner.span);
-    all.dedup_by_key(|provisioner| provisioner.span);
-    all
+    of_resources.sorted_by_key(|it| it.span).dedup_by(|a, b| a.span == b.span).collect()
 }

@@ -23,6 +23,7 @@ pub use self::applied::simulate_apply;
 pub use self::cache::PriorCache;
 use self::record::PlanRecord;
 pub use self::session::{PlanStage, Session};
+use self::trial::Checkpoint;
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;
 use crate::graphs::apply::{self, Decisions};
@@ -61,7 +62,11 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
     let flavor = flavor::choose(inputs, &mut session);
     let mut run = Run::new(inputs, session, flavor);
     let (configuration, prior) = run.load_both_sides();
-    let checkpoint = run.checkpoint(&prior);
+    let checkpoint = Checkpoint {
+        prior: prior.clone(),
+        assumptions: run.assumptions.clone(),
+        options: inputs.options.clone(),
+    };
     let after = run.plan_against(configuration, prior);
 
     let Run { mut plan, assumptions, types, reads, before, .. } = run;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::eco_format;
-use planscope_address::{self as address, ResourceMode};
+use planscope_address::{Resource, ResourceMode};
 use planscope_config::address::ProviderSource;
-use planscope_config::{Action, Resource};
+
 use planscope_plan::ProviderUse;
 use planscope_providers::{Catalog, Provider, ResourceType, TypeKind};
 use planscope_syntax::{Diagnostic, Span};
@@ -25,50 +25,29 @@ impl<'a> ProviderTypes<'a> {
     }
 
     pub(crate) fn provider(&self, source: &ProviderSource) -> Provider {
-        self.used
-            .borrow_mut()
-            .entry(source.clone())
-            .or_insert_with(|| self.catalog.provider(&source.to_string()))
-            .clone()
-    }
-
-    pub(crate) fn of_resource(&self, resource: &Resource) -> Result<Arc<ResourceType>, Diagnostic> {
-        self.find(
-            &resource.provider.source,
-            kind_of(resource.address.mode),
-            &resource.address.type_name,
-            resource.header,
-        )
-    }
-
-    pub(crate) fn of_action(&self, action: &Action) -> Result<Arc<ResourceType>, Diagnostic> {
-        self.find(&action.provider.source, TypeKind::Action, &action.address.type_name, action.header)
+        let mut used = self.used.borrow_mut();
+        used.entry(source.clone()).or_insert_with(|| self.catalog.provider(&source.to_string())).clone()
     }
 
     /// The type of a stored object. It never fails, because the provider may have dropped the type since.
-    pub(crate) fn of_object(
-        &self,
-        source: &ProviderSource,
-        resource: &address::Resource,
-    ) -> Arc<ResourceType> {
+    pub(crate) fn of_object(&self, source: &ProviderSource, resource: &Resource) -> Arc<ResourceType> {
         let (kind, name) = (kind_of(resource.mode), &resource.type_name);
         self.provider(source)
             .resource_type(kind, name)
             .unwrap_or_else(|| ResourceType::schemaless(kind, name))
     }
 
-    fn find(
+    /// The type of a resource or action block. The error has no span.
+    pub(crate) fn of_block(
         &self,
         source: &ProviderSource,
-        kind: TypeKind,
-        name: &str,
-        header: Span,
+        address: &Resource,
     ) -> Result<Arc<ResourceType>, Diagnostic> {
-        let provider = self.provider(source);
+        let (provider, kind, name) = (self.provider(source), kind_of(address.mode), &address.type_name);
         provider.resource_type(kind, name).ok_or_else(|| {
             let version = provider.version().map(|version| format!(" {version}")).unwrap_or_default();
             let detail = format!("The provider {}{version} has no {} \"{name}\".", source.name, noun(kind));
-            let error = Diagnostic::error(format!("Unknown {}", noun(kind)), detail).at(header);
+            let error = Diagnostic::error(format!("Unknown {}", noun(kind)), detail);
             let others = [
                 (TypeKind::Resource, "a resource"),
                 (TypeKind::DataSource, "a data"),
@@ -103,7 +82,8 @@ impl<'a> ProviderTypes<'a> {
 
 pub(crate) fn kind_of(mode: ResourceMode) -> TypeKind {
     match mode {
-        ResourceMode::Managed | ResourceMode::Action => TypeKind::Resource,
+        ResourceMode::Managed => TypeKind::Resource,
+        ResourceMode::Action => TypeKind::Action,
         ResourceMode::Data => TypeKind::DataSource,
         ResourceMode::Ephemeral => TypeKind::Ephemeral,
     }

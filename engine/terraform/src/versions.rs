@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use ecow::EcoString;
+use itertools::Itertools;
 use planscope_config::address::ProviderSource;
 use planscope_config::{Configuration, VersionClause};
 use planscope_syntax::{Diagnostic, Severity, Span};
@@ -17,15 +18,16 @@ pub(crate) fn wants_other_major(
     source: &ProviderSource,
 ) -> bool {
     let Some(major) = types.provider(source).version().and_then(major_of) else { return false };
-    if let Some((_, locked)) =
-        configuration.locked_providers.iter().find(|(locked, _)| locked.is_same_provider(source))
-    {
+    if let Some(locked) = locked_version(configuration, source) {
         return major_of(locked) != Some(major);
     }
-    clauses(configuration, source)
-        .into_iter()
-        .filter_map(VersionClause::parse)
-        .any(|it| !it.allows_major(major))
+    let mut parsed = clauses(configuration, source).into_iter().filter_map(VersionClause::parse);
+    parsed.any(|it| !it.allows_major(major))
+}
+
+fn locked_version<'a>(configuration: &'a Configuration, source: &ProviderSource) -> Option<&'a EcoString> {
+    let mut locks = configuration.locked_providers.iter();
+    locks.find(|(locked, _)| locked.is_same_provider(source)).map(|(_, version)| version)
 }
 
 /// Each constraint on the provider, from `required_providers` or a `provider` block, with its span. A
@@ -67,25 +69,16 @@ impl WantedVersions {
         let span = constraints(configuration, source).map(|(_, span)| span).next();
 
         // A locked version that the constraints rule out is about to be upgraded, so it is ignored.
-        let mut locks = configuration.locked_providers.iter();
-        let locked = locks.find(|(locked, _)| locked.is_same_provider(source)).map(|(_, version)| version);
-        if let Some((version, major)) = locked.and_then(|it| Some((it, major_of(it).filter(admits)?))) {
-            return Self {
-                text: version.clone(),
-                span,
-                lowest_major: Some(major),
-                highest_major: Some(major),
-            };
+        if let Some(version) = locked_version(configuration, source)
+            && let major @ Some(_) = major_of(version).filter(admits)
+        {
+            return Self { text: version.clone(), span, lowest_major: major, highest_major: major };
         }
         // The lowest and highest allowed majors are each a clause's own major, or next to it.
         let named = parsed.iter().map(VersionClause::major);
         let edges =
             named.flat_map(|major| [major.saturating_sub(1), major, major.saturating_add(1)]).filter(admits);
-        let text = if clauses.is_empty() {
-            "any version".into()
-        } else {
-            Vec::from_iter(clauses.clone()).join(", ").into()
-        };
+        let text = if clauses.is_empty() { "any version".into() } else { clauses.iter().join(", ").into() };
         Self {
             text,
             span,

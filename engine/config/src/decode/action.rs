@@ -67,16 +67,8 @@ impl Decoder {
         {
             self.check_early_condition(condition.as_ref());
         }
-        let on_failure = block.body.attribute("on_failure");
-        ActionTrigger {
-            events,
-            actions,
-            condition,
-            on_failure: on_failure
-                .and_then(|it| self.keyword(&it.expr, "on_failure", ON_FAILURE))
-                .unwrap_or_default(),
-            span: block.span,
-        }
+        let on_failure = self.keyword_of(&block.body, "on_failure", ON_FAILURE);
+        ActionTrigger { events, actions, condition, on_failure, span: block.span }
     }
 
     fn check_early_condition(&mut self, condition: Option<&Expr>) {

@@ -40,11 +40,7 @@ impl Decoder {
             name: name.clone(),
             source: self.required(block, "source").cloned(),
             version: body.attribute("version").map(|version| version.expr.clone()),
-            arguments: rest
-                .attributes
-                .into_iter()
-                .map(|argument| (argument.name.text.clone(), argument))
-                .collect(),
+            arguments: rest.attributes.into_iter().map(|it| (it.name.text.clone(), it)).collect(),
             repetition: self.repetition(body, lifecycle.and_then(|it| it.body.attribute("enabled"))),
             depends_on: self.depends_on(body),
             providers: self.passed_providers(body),

@@ -1,6 +1,7 @@
 //! Helpers that read the arguments and nested blocks of a body, and report what is wrong with them.
 
 use ecow::{EcoString, eco_format};
+use itertools::Itertools;
 use planscope_syntax::hcl::{self, Attribute, Block, Body, Expr, ExprKind, Name};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Type, Value, convert};
@@ -222,10 +223,18 @@ impl Decoder {
         let expr = self.unquoted(expr);
         let choice = choices.iter().find(|(word, _)| expr.as_keyword() == Some(word));
         if choice.is_none() {
-            let words: Vec<&str> = choices.iter().map(|(word, _)| *word).collect();
-            let detail = eco_format!("The choices are: {}.", words.join(", "));
+            let detail = eco_format!("The choices are: {}.", choices.iter().map(|(word, _)| word).join(", "));
             self.error(expr.span, eco_format!("Invalid \"{name}\" keyword"), detail);
         }
         choice.map(|(_, value)| *value)
+    }
+
+    pub(super) fn keyword_of<T: Copy>(
+        &mut self,
+        body: &Body,
+        name: &str,
+        choices: &[(&str, T)],
+    ) -> Option<T> {
+        self.keyword(&body.attribute(name)?.expr, name, choices)
     }
 }

@@ -40,11 +40,12 @@ impl Decoder {
             ..Lifecycle::default()
         };
         if address.mode == ResourceMode::Managed {
-            lifecycle.create_before_destroy = self.setting(body, "create_before_destroy");
-            lifecycle.prevent_destroy = self.setting(body, "prevent_destroy");
+            let mut if_true = |name| self.setting(body, name).filter(|it| it.value).map(|it| it.span);
+            lifecycle.create_before_destroy = if_true("create_before_destroy");
+            lifecycle.prevent_destroy = if_true("prevent_destroy");
             lifecycle.destroy = self.setting(body, "destroy");
             lifecycle.ignore_changes =
-                body.attribute("ignore_changes").map(|given| self.ignore_changes(given));
+                body.attribute("ignore_changes").map(|it| self.ignore_changes(&it.expr));
             let triggers = self.items(body, "replace_triggered_by").iter();
             lifecycle.replace_triggered_by = triggers.filter_map(|item| self.replace_trigger(item)).collect();
             lifecycle.action_triggers = self.action_triggers(body);
@@ -78,14 +79,11 @@ impl Decoder {
         conditions
     }
 
-    fn ignore_changes(&mut self, attribute: &Attribute) -> Setting<IgnoreChanges> {
-        let value = match attribute.expr.as_keyword() {
+    fn ignore_changes(&mut self, expr: &Expr) -> IgnoreChanges {
+        match expr.as_keyword() {
             Some("all") => IgnoreChanges::All,
-            _ => IgnoreChanges::Paths(
-                self.list(&attribute.expr).iter().filter_map(|it| self.ignored(it)).collect(),
-            ),
-        };
-        Setting { value, span: attribute.span }
+            _ => IgnoreChanges::Paths(self.list(expr).iter().filter_map(|it| self.ignored(it)).collect()),
+        }
     }
 
     fn ignored(&mut self, item: &Expr) -> Option<Traversal> {
@@ -106,15 +104,9 @@ impl Decoder {
         let (Some(Subject::Resource { resource, .. }), Some(mut address)) =
             (subject, DynamicAddress::new(item))
         else {
-            let error = Diagnostic::error(
-                INVALID_TRIGGER,
-                "It must be a resource, an instance or an attribute of one.",
-            );
-            self.report(
-                error
-                    .at(item.span)
-                    .with_hint("To react to any value, put it in a terraform_data and name that."),
-            );
+            let detail = "It must be a resource, an instance or an attribute of one.";
+            let hint = "To react to any value, put it in a terraform_data and name that.";
+            self.report(Diagnostic::error(INVALID_TRIGGER, detail).at(item.span).with_hint(hint));
             return None;
         };
         address.eat(resource.mode.keyword());

@@ -78,15 +78,11 @@ impl Decoder {
             "Unsupported block type",
             eco_format!("A file cannot hold a \"{kind}\" block."),
         );
-        self.report(
-            match kind {
-                "required_providers" | "backend" | "cloud" => {
-                    error.with_hint("Put it inside a terraform block.")
-                }
-                _ => error.suggesting(kind, TOP_LEVEL.iter().map(|(known, _)| *known)),
-            }
-            .at(block.kind.span),
-        );
+        let error = error.at(block.kind.span);
+        self.report(match kind {
+            "required_providers" | "backend" | "cloud" => error.with_hint("Put it inside a terraform block."),
+            _ => error.suggesting(kind, TOP_LEVEL.iter().map(|(known, _)| *known)),
+        });
         false
     }
 

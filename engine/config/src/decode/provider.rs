@@ -78,12 +78,8 @@ impl Decoder {
         let named = block.body.attribute("provider").and_then(|provider| self.provider_ref(&provider.expr));
         named.unwrap_or_else(|| {
             let local = LocalProvider::implied_by(type_name);
-            ProviderRef {
-                source: self.module.provider_source(&local.name, self.flavor),
-                local,
-                key: None,
-                span: None,
-            }
+            let source = self.module.provider_source(&local.name, self.flavor);
+            ProviderRef { source, local, key: None, span: None }
         })
     }
 
@@ -132,12 +128,8 @@ impl Decoder {
         self.version_constraint(expr).map(|value| Setting { value, span: expr.span })
     }
 
-    fn requirement(
-        &mut self,
-        name: &str,
-        ObjectItem { key, value }: &ObjectItem,
-        required: &mut RequiredProvider,
-    ) {
+    fn requirement(&mut self, name: &str, item: &ObjectItem, required: &mut RequiredProvider) {
+        let ObjectItem { key, value } = item;
         match key.as_str().map(|key| key.as_str()) {
             Some("version") => required.version = self.required_version(value),
             Some("source") => {
@@ -164,14 +156,12 @@ impl Decoder {
         // In JSON syntax an alias can only be written as a string.
         let unquoted =
             quoted_traversal(expr).map(|it| Expr { kind: ExprKind::Traversal(it), span: expr.span });
-        match read_reference(unquoted.as_ref().unwrap_or(expr)) {
-            Some((local, None)) if local.name == name => return Some(local),
-            _ => self.error(
-                expr.span,
-                INVALID_REQUIREMENT,
-                eco_format!("An alias here is written {name}.ALIAS."),
-            ),
+        if let Some((local, None)) = read_reference(unquoted.as_ref().unwrap_or(expr))
+            && local.name == name
+        {
+            return Some(local);
         }
+        self.error(expr.span, INVALID_REQUIREMENT, eco_format!("An alias here is written {name}.ALIAS."));
         None
     }
 }

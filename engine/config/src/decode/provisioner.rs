@@ -82,13 +82,9 @@ impl Decoder {
 
     fn provisioner(&mut self, block: &Block, shared: Option<&Block>) -> Provisioner {
         self.reserved_blocks(block, &["lifecycle"]);
-        let when = block.body.attribute("when").and_then(|when| {
-            let choices = [("create", ProvisionerWhen::Create), ("destroy", ProvisionerWhen::Destroy)];
-            self.keyword(&when.expr, "when", &choices)
-        });
-        let continues = (block.body.attribute("on_failure")).and_then(|given| {
-            self.keyword(&given.expr, "on_failure", &[("continue", true), ("fail", false)])
-        });
+        let stages = [("create", ProvisionerWhen::Create), ("destroy", ProvisionerWhen::Destroy)];
+        let when = self.keyword_of(&block.body, "when", &stages);
+        let continues = self.keyword_of(&block.body, "on_failure", &[("continue", true), ("fail", false)]);
         let own = Block { body: self.remainder(block, &PROVISIONER), ..block.clone() };
         self.check_provisioner_arguments(&own);
         Provisioner {
@@ -119,11 +115,8 @@ impl Decoder {
     fn check_destroy_references(&mut self, body: &Body) {
         for reference in references(body.attributes.iter().map(|attribute| &attribute.expr)) {
             let allowed = match &reference.subject {
-                Subject::Itself
-                | Subject::Path(_)
-                | Subject::Terraform(_)
-                | Subject::Tofu(_)
-                | Subject::Count(_) => true,
+                Subject::Itself | Subject::Count(_) => true,
+                Subject::Path(_) | Subject::Terraform(_) | Subject::Tofu(_) => true,
                 Subject::Each(name) => name == "key",
                 _ => false,
             };

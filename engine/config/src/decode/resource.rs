@@ -17,19 +17,11 @@ const CHECK: BlockSchema = BlockSchema { arguments: &[], blocks: &["assert", "da
 
 impl Decoder {
     pub(super) fn resource(&mut self, block: &Block, mode: ResourceMode, check: Option<&EcoString>) {
-        let what = if mode == ResourceMode::Data { "data source" } else { "resource" };
-        let type_name = self.name(
-            block,
-            0,
-            if mode == ResourceMode::Data { "data source type" } else { "resource type" },
-        );
-        let name = self.name(
-            block,
-            1,
-            if mode == ResourceMode::Data { "data source name" } else { "resource name" },
-        );
+        let (what, schema) =
+            if mode == ResourceMode::Data { ("data source", &DATA) } else { ("resource", &RESOURCE) };
+        let type_name = self.name(block, 0, &format!("{what} type"));
+        let name = self.name(block, 1, &format!("{what} name"));
         let address = address::Resource { mode, type_name, name };
-        let schema = if mode == ResourceMode::Data { &DATA } else { &RESOURCE };
         self.misplaced_meta(block, schema);
         let (lifecycle, enabled) = self.lifecycle(&block.body, &address);
         let (connection, provisioners) = match mode {

@@ -31,12 +31,10 @@ impl Decoder {
             requirements.extend(self.blocks(body, "required_providers", &[]));
             stores.extend(self.blocks(body, "backend", &["type"]));
             stores.extend(self.blocks(body, "cloud", &[]));
-            stores.extend(
-                body.blocks_of("state_store").filter(|it| self.allows(FlavorRule::StateStoreBlock, &it.kind)),
-            );
-            encryptions.extend(
-                body.blocks_of("encryption").filter(|it| self.allows(FlavorRule::EncryptionBlock, &it.kind)),
-            );
+            let mut gated =
+                |kind, rule| Vec::from_iter(body.blocks_of(kind).filter(|it| self.allows(rule, &it.kind)));
+            stores.extend(gated("state_store", FlavorRule::StateStoreBlock));
+            encryptions.extend(gated("encryption", FlavorRule::EncryptionBlock));
         }
         // Sort `backend` last, so that a conflict with `cloud` is reported there, as in the real tools.
         stores.sort_by_key(|store| store.kind.text == "backend");

@@ -23,10 +23,9 @@ impl Loader<'_> {
     pub(super) fn inputs(&mut self, root: &Module, options: &LoadOptions) -> BTreeMap<EcoString, Input> {
         let mut given: BTreeMap<EcoString, RawInput> = BTreeMap::new();
         for (name, text) in &options.environment {
-            given.extend(
-                name.strip_prefix("TF_VAR_")
-                    .map(|name| (name.into(), RawInput::Text(text, InputOrigin::Environment))),
-            );
+            if let Some(name) = name.strip_prefix("TF_VAR_") {
+                given.insert(name.into(), RawInput::Text(text, InputOrigin::Environment));
+            }
         }
         let names = self.files.list("").unwrap_or_default();
         for path in automatic_variable_files(names.iter().map(String::as_str)) {
@@ -73,11 +72,7 @@ impl Loader<'_> {
             );
             self.diagnostics.push(error.at(block.header).with_hint(hint));
         }
-        given.extend(
-            body.attributes
-                .into_iter()
-                .map(|attribute| (attribute.name.text, RawInput::Expr(attribute.expr))),
-        );
+        given.extend(body.attributes.into_iter().map(|it| (it.name.text, RawInput::Expr(it.expr))));
     }
 
     fn input(&mut self, variable: &Variable, given: RawInput) -> Option<Input> {

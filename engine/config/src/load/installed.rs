@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use itertools::Itertools;
 use planscope_address::ModulePath;
 use planscope_syntax::{Diagnostic, FileId, FileUse, Span, decode_text, join_path};
 use planscope_workspace::kind::{LOCK_FILE, MODULE_MANIFEST};
@@ -15,7 +16,7 @@ use crate::VersionConstraint;
 use crate::address::ProviderSource;
 
 /// The downloaded modules. The key is the names of the calls that lead to each, joined with dots.
-pub(super) struct Manifest(BTreeMap<String, Installed>);
+pub(super) type Manifest = BTreeMap<String, Installed>;
 
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "PascalCase")]
@@ -30,12 +31,6 @@ pub(super) struct Installed {
     source: String,
     version: String,
     dir: String,
-}
-
-impl Manifest {
-    pub(super) fn get(&self, path: &ModulePath) -> Option<&Installed> {
-        self.0.get(&path.steps().join("."))
-    }
 }
 
 impl Installed {
@@ -84,33 +79,22 @@ fn location(source: &str) -> (Vec<String>, String) {
 
 fn query(source: &str) -> Vec<String> {
     let query = source.split_once('?').map_or("", |(_, query)| query);
-    let mut parameters: Vec<String> =
-        query.split('&').map(|parameter| parameter.replace("%2F", "/")).collect();
-    parameters.sort();
-    parameters
+    query.split('&').map(|parameter| parameter.replace("%2F", "/")).sorted().collect()
 }
 
 impl Loader<'_> {
     pub(super) fn manifest(&mut self) -> Manifest {
-        let parsed = self
-            .files
-            .read(MODULE_MANIFEST)
-            .map(|bytes| serde_json::from_str::<ManifestFile>(&decode_text(&bytes)));
-        if parsed.is_some() {
-            self.reads.note(self.side, MODULE_MANIFEST, Span::new(FileId::NONE, 0, 0), FileUse::Content);
-        }
-        let file = parsed.transpose().unwrap_or_else(|error| {
-            let detail = eco_format!(
-                "{MODULE_MANIFEST} is damaged at line {}, so no downloaded module is read.",
-                error.line()
-            );
-            self.diagnostics
-                .push(Diagnostic::warning("Unreadable module list", detail).with_hint("Run init again."));
-            None
+        let Some(bytes) = self.files.read(MODULE_MANIFEST) else { return Manifest::new() };
+        self.reads.note(self.side, MODULE_MANIFEST, Span::new(FileId::NONE, 0, 0), FileUse::Content);
+        let file: ManifestFile = serde_json::from_str(&decode_text(&bytes)).unwrap_or_else(|error| {
+            let line = error.line();
+            let detail =
+                eco_format!("{MODULE_MANIFEST} is damaged at line {line}, so no downloaded module is read.");
+            let warning = Diagnostic::warning("Unreadable module list", detail);
+            self.diagnostics.push(warning.with_hint("Run init again."));
+            ManifestFile::default()
         });
-        Manifest(
-            file.unwrap_or_default().modules.into_iter().map(|module| (module.key.clone(), module)).collect(),
-        )
+        file.modules.into_iter().map(|module| (module.key.clone(), module)).collect()
     }
 
     pub(super) fn locked_providers(&mut self) -> BTreeMap<ProviderSource, EcoString> {

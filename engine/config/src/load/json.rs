@@ -177,14 +177,9 @@ impl Lowering {
             let name = name(key);
             match shape.member(&key.value, value, repeated.contains(key.value.as_str())) {
                 Member::Blocks { labels, shape } => {
-                    let start = Block {
-                        kind: name,
-                        labels: EcoVec::new(),
-                        body: Body::empty(key.span),
-                        header: key.span,
-                        span: key.span,
-                    };
-                    self.blocks(start, labels, value, shape, &mut body.blocks);
+                    let (span, empty) = (key.span, Body::empty(key.span));
+                    let start = Block { kind: name, labels: EcoVec::new(), body: empty, header: span, span };
+                    body.blocks.extend(self.blocks(start, labels, value, shape));
                 }
                 Member::Argument(_) if !seen.insert(&key.value) => self.set_twice("Argument set twice", key),
                 Member::Argument(strings) => {
@@ -198,29 +193,24 @@ impl Lowering {
 
     /// Converts `node` to blocks, with one level of keys for each label. `start` has the kind and the labels
     /// so far. A block's header is its last key, since all blocks of one kind share the keys before it.
-    fn blocks(
-        &mut self,
-        start: Block,
-        labels: usize,
-        node: &Node,
-        shape: BodyKind,
-        into: &mut EcoVec<Block>,
-    ) {
+    fn blocks(&mut self, start: Block, labels: usize, node: &Node, shape: BodyKind) -> Vec<Block> {
         if start.labels.len() == labels {
-            for element in node.one_or_many().iter().filter(|element| element.kind != Kind::Null) {
-                let header = if element.span == node.span {
-                    start.header
-                } else {
-                    Body::empty(element.span).opening()
-                };
-                into.push(Block {
+            let block = |element: &Node| {
+                let is_only = element.span == node.span;
+                let header = if is_only { start.header } else { Body::empty(element.span).opening() };
+                Block {
                     body: self.body(element, shape),
                     header,
                     span: header.to(element.span),
                     ..start.clone()
-                });
-            }
-            return;
+                }
+            };
+            return node
+                .one_or_many()
+                .iter()
+                .filter(|element| element.kind != Kind::Null)
+                .map(block)
+                .collect();
         }
         self.expect_objects(node);
         if node.one_or_many().iter().all(|it| it.kind == Kind::Null || it.kind == Kind::Object(Vec::new())) {
@@ -228,11 +218,12 @@ impl Lowering {
             let error = Diagnostic::error("Missing block label", detail).at(node.span);
             self.0.push(error.with_hint("If there is no such block, leave its key out."));
         }
-        for (key, value) in members(node) {
+        let labelled = members(node).flat_map(|(key, value)| {
             let mut next = Block { header: key.span, ..start.clone() };
             next.labels.push(name(key));
-            self.blocks(next, labels, value, shape, into);
-        }
+            self.blocks(next, labels, value, shape)
+        });
+        labelled.collect()
     }
 
     fn expr(&mut self, node: &Node, strings: StringSyntax) -> Expr {

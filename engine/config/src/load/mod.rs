@@ -13,6 +13,7 @@ mod validate;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use planscope_eval::Flavor;
 use planscope_syntax::hcl::{self, Body};
 use planscope_syntax::{
@@ -45,11 +46,9 @@ pub fn load(
 ) -> (Configuration, Vec<Diagnostic>) {
     let mut loader = Loader::new(files, side, sources, options.flavor);
     let configuration = tree::build(&mut loader, options);
-    let mut diagnostics = loader.diagnostics;
+
     // A folder that is called twice would show each of its mistakes twice.
-    let mut seen = FxHashSet::default();
-    diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
-    (configuration, diagnostics)
+    (configuration, loader.diagnostics.into_iter().unique().collect())
 }
 
 impl Configuration {
@@ -92,16 +91,8 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn new(files: &'a dyn Files, side: Side, sources: &'a mut Sources, flavor: Flavor) -> Self {
-        Self {
-            files,
-            reads: FileReads::default(),
-            side,
-            sources,
-            flavor,
-            diagnostics: Vec::new(),
-            broken_files: 0,
-            size: SourceSize::default(),
-        }
+        let (reads, size) = (FileReads::default(), SourceSize::default());
+        Self { files, reads, side, sources, flavor, diagnostics: Vec::new(), broken_files: 0, size }
     }
 
     fn parse(&mut self, path: &str, shape: json::BodyKind) -> Option<Body> {

@@ -140,8 +140,8 @@ impl TreeBuilder<'_, '_> {
     fn callee(&mut self, parent: ModuleId, call: &ModuleCall) -> Callee {
         let request = self.request(parent, call).map_err(|error| self.loader.diagnostics.push(error));
         let Ok(Some(request)) = request else { return Callee::Failed };
-        let path = self.configuration[parent].path.child(call.name.clone());
-        let folder = self.folder(parent, &path, call, &request);
+
+        let folder = self.folder(parent, call, &request);
         let is_remote = matches!(request.kind, SourceKind::Registry | SourceKind::Package);
         let origin = RemoteSource { source: request.source, version: request.version.map(|(text, _)| text) };
         let Some(folder) = folder else { return Callee::Remote(origin) };
@@ -190,13 +190,7 @@ impl TreeBuilder<'_, '_> {
     }
 
     /// The folder that holds the module's files. `None` if it would have to be downloaded.
-    fn folder(
-        &mut self,
-        parent: ModuleId,
-        path: &ModulePath,
-        call: &ModuleCall,
-        request: &EvaluatedSource,
-    ) -> Option<String> {
+    fn folder(&mut self, parent: ModuleId, call: &ModuleCall, request: &EvaluatedSource) -> Option<String> {
         let direct = join_path(&self.configuration[parent].folder, &request.source);
         let exists = |folder: &String| self.loader.files.list(folder).is_some();
         if request.kind == SourceKind::Local || (request.kind == SourceKind::Absolute && exists(&direct)) {
@@ -208,12 +202,9 @@ impl TreeBuilder<'_, '_> {
         if exists(&attached) {
             return Some(attached);
         }
-        let installed = self.manifest.get(path)?;
-        if installed.satisfies(
-            request.kind,
-            &request.source,
-            request.version.as_ref().map(|(_, parsed)| parsed),
-        ) {
+        let installed = self.manifest.get(&key)?;
+        let version = request.version.as_ref().map(|(_, parsed)| parsed);
+        if installed.satisfies(request.kind, &request.source, version) {
             return Some(installed.folder()).filter(exists);
         }
         let detail =

@@ -60,18 +60,15 @@ impl Validator<'_> {
     fn passed_providers(&mut self, call: &ModuleCall, child: &ModuleNode) {
         call.providers.iter().for_each(|passed| self.passed_provider(passed, child));
         let aliases = child.module.required_providers.values().flat_map(|it| &it.configuration_aliases);
-        for alias in aliases.filter(|alias| !is_passed(call, alias)) {
+        for alias in aliases.filter(|alias| call.providers.iter().all(|it| it.in_child.value != **alias)) {
             let detail = eco_format!("This module needs to be given the provider configuration {alias}.");
             let error = Diagnostic::error("Missing provider configuration", detail).at(call.header);
             self.diagnostics.push(error.with_hint(eco_format!("Add providers = {{ {alias} = … }}.")));
         }
     }
 
-    fn passed_provider(
-        &mut self,
-        PassedProvider { in_child, in_parent }: &PassedProvider,
-        child: &ModuleNode,
-    ) {
+    fn passed_provider(&mut self, passed: &PassedProvider, child: &ModuleNode) {
+        let PassedProvider { in_child, in_parent } = passed;
         let name = &in_child.value;
         if let Some(own) = child.module.providers.get(name).filter(|own| !own.is_empty()) {
             let detail = eco_format!("The module configures {name} itself, so it cannot be given one.");
@@ -117,11 +114,8 @@ impl Validator<'_> {
     }
 
     fn provider_references(&mut self, node: &ModuleNode) {
-        let module = &node.module;
-        let references = (module.resources.values().map(|resource| &resource.provider))
-            .chain(module.actions.values().map(|action| &action.provider))
-            .chain(module.imports.iter().map(|import| &import.provider))
-            .chain(module.calls.values().flat_map(|call| &call.providers).map(|passed| &passed.in_parent));
+        let passed = node.module.calls.values().flat_map(|call| &call.providers);
+        let references = node.module.used_providers().chain(passed.map(|passed| &passed.in_parent));
         for reference in references.filter(|reference| reference.local.alias.is_some()) {
             self.diagnostics
                 .extend(self.aliased_reference(node, reference).map(|error| error.at(reference.span)));
@@ -137,12 +131,9 @@ impl Validator<'_> {
         let asked_for =
             node.parent.is_some() && required.is_some_and(|it| it.configuration_aliases.contains(local));
         if config.is_none() && !passed && !asked_for {
+            let (name, alias) = (&local.name, local.alias.as_ref()?);
             let hint = match node.parent {
-                None => eco_format!(
-                    "Add provider \"{}\" {{ alias = \"{}\" }}.",
-                    local.name,
-                    local.alias.as_ref()?
-                ),
+                None => eco_format!("Add provider \"{name}\" {{ alias = \"{alias}\" }}."),
                 Some(_) => {
                     "Aliases are not inherited. Pass it in with the module block's \"providers\".".into()
                 }
@@ -202,10 +193,6 @@ impl Validator<'_> {
     }
 }
 
-fn is_passed(call: &ModuleCall, name: &LocalProvider) -> bool {
-    call.providers.iter().any(|passed| passed.in_child.value == *name)
-}
-
 /// The target of an import that has no `for_each` and only literal keys.
 fn constant_target(import: &Import) -> Option<AbsInstance> {
     let key = |key: &Option<Expr>| match key.as_ref().map(|key| &key.kind) {
@@ -217,9 +204,6 @@ fn constant_target(import: &Import) -> Option<AbsInstance> {
     let to = import.for_each.is_none().then_some(&import.to)?;
     let module =
         to.modules.iter().map(|(name, given)| Some(ModuleStep { name: name.clone(), key: key(given)? }));
-    Some(AbsInstance {
-        module: module.collect::<Option<_>>()?,
-        resource: to.resource.clone(),
-        key: key(&to.key)?,
-    })
+    let (module, key) = (module.collect::<Option<_>>()?, key(&to.key)?);
+    Some(AbsInstance { module, resource: to.resource.clone(), key })
 }

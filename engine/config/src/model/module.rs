@@ -45,6 +45,13 @@ impl Module {
             .find(|config| config.source == wanted.source && config.address.alias == wanted.local.alias)
     }
 
+    /// The provider configuration that each resource, action and `import` block uses.
+    pub fn used_providers(&self) -> impl Iterator<Item = &ProviderRef> {
+        (self.resources.values().map(|resource| &resource.provider))
+            .chain(self.actions.values().map(|action| &action.provider))
+            .chain(self.imports.iter().map(|import| &import.provider))
+    }
+
     /// The provider that a local name such as `aws` means in this module.
     pub fn provider_source(&self, local_name: &str, flavor: Flavor) -> ProviderSource {
         match self.required_providers.get(local_name) {

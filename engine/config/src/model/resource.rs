@@ -47,11 +47,13 @@ impl Repetition {
 
 #[derive(Debug, Clone, Default)]
 pub struct Lifecycle {
-    pub create_before_destroy: Option<Setting<bool>>,
-    pub prevent_destroy: Option<Setting<bool>>,
+    /// The span of `create_before_destroy`, if it is true.
+    pub create_before_destroy: Option<Span>,
+    /// The span of `prevent_destroy`, if it is true.
+    pub prevent_destroy: Option<Span>,
     /// `destroy = false` forgets an object where it would be destroyed.
     pub destroy: Option<Setting<bool>>,
-    pub ignore_changes: Option<Setting<IgnoreChanges>>,
+    pub ignore_changes: Option<IgnoreChanges>,
     pub replace_triggered_by: Vec<ReplaceTrigger>,
     pub preconditions: Vec<Condition>,
     pub postconditions: Vec<Condition>,

@@ -9,7 +9,7 @@ use planscope_address::{ConfigResource, ModuleInstance, ModulePath};
 use planscope_eval::Flavor;
 use planscope_syntax::{FileRead, Side};
 
-use super::{Input, Module, ModuleCall, Resource};
+use super::{Input, Module, ModuleCall, Removed, Resource};
 use crate::address::ProviderSource;
 
 /// The root module and all the modules that it calls, directly or not.
@@ -135,6 +135,10 @@ impl Configuration {
         self.find(&path.parent()?)?.callees.get(path.steps().last()?)
     }
 
+    pub fn call(&self, path: &ModulePath) -> Option<&ModuleCall> {
+        self.find(&path.parent()?)?.module.calls.get(path.steps().last()?)
+    }
+
     /// The first call on the way to `module` that leads to no files, and its position among the steps of `module`.
     pub fn first_unloaded(&self, module: &ModuleInstance) -> Option<(usize, &Callee)> {
         let mut node = self.root();
@@ -157,6 +161,11 @@ impl Configuration {
 
     pub fn resource(&self, address: &ConfigResource) -> Option<&Resource> {
         self.find(&address.module)?.module.resources.get(&address.resource)
+    }
+
+    /// Every `removed` block, with the path of the module that holds it.
+    pub fn removed_blocks(&self) -> impl Iterator<Item = (&ModulePath, &Removed)> {
+        self.modules.iter().flat_map(|node| node.module.removed.iter().map(|removed| (&node.path, removed)))
     }
 
     /// The parent of a module, and the parent's block that calls it. `None` for the root.

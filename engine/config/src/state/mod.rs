@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use ecow::EcoString;
 use planscope_address::{AbsResource, ConfigResource, InstanceKey};
+use planscope_value::PathStep;
 
 use crate::address::AbsProvider;
 
@@ -41,16 +42,10 @@ pub struct StateObject {
     pub schema_version: u64,
     /// The attributes, with the types that JSON implies. Only the provider's schema knows the real types.
     pub attributes: planscope_value::Value,
-    pub sensitive_paths: Vec<Vec<StatePathStep>>,
+    /// A path into a set stops at the set, because the file names the element by its value.
+    pub sensitive_paths: Vec<Vec<PathStep>>,
     /// Positions in [`State::dependencies`].
     pub dependencies: Box<[u32]>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum StatePathStep {
-    Attribute(EcoString),
-    /// A string for a map, a number for a list, or the element itself for a set.
-    Index(serde_json::Value),
 }
 
 #[derive(Debug, Clone, serde::Deserialize)]

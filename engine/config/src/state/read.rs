@@ -7,12 +7,13 @@ use ecow::{EcoString, eco_format};
 use planscope_address::{AbsResource, ConfigResource, InstanceKey, Resource, ResourceMode};
 use planscope_eval::Flavor;
 use planscope_syntax::Diagnostic;
+use planscope_value::PathStep;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{State, StateObject, StateOutput, StatePathStep, StateResource};
+use super::{State, StateObject, StateOutput, StateResource};
 use crate::address::AbsProvider;
 
 impl State {
@@ -148,11 +149,7 @@ impl<'a> StateReader<'a> {
             return Err(damaged(eco_format!("{address}{key} has no attributes.")));
         };
         let paths = file.sensitive_attributes.into_iter().flatten();
-        let listed = file.dependencies.unwrap_or_default();
-        let mut dependencies = Vec::with_capacity(listed.len());
-        for text in listed {
-            dependencies.push(self.dependency(text)?);
-        }
+        let listed = file.dependencies.into_iter().flatten().map(|text| self.dependency(text));
         Ok(StateObject {
             key,
             deposed: Some(file.deposed).filter(|key| !key.is_empty()),
@@ -161,8 +158,8 @@ impl<'a> StateReader<'a> {
             skip_destroy: file.skip_destroy,
             schema_version: file.schema_version,
             attributes,
-            sensitive_paths: paths.map(|path| path.into_iter().map(path_step).collect()).collect(),
-            dependencies: dependencies.into(),
+            sensitive_paths: paths.map(|path| path.into_iter().map_while(path_step).collect()).collect(),
+            dependencies: listed.collect::<Result<_, _>>()?,
         })
     }
 
@@ -186,11 +183,14 @@ impl<'a> StateReader<'a> {
     }
 }
 
-fn path_step(step: FileStep) -> StatePathStep {
-    match step.value {
-        Value::String(name) if step.kind == "get_attr" => StatePathStep::Attribute(name.into()),
-        Value::Object(mut typed) => StatePathStep::Index(typed.remove("value").unwrap_or_default()),
-        key => StatePathStep::Index(key),
+fn path_step(step: FileStep) -> Option<PathStep> {
+    let key = if step.value.is_object() { &step.value["value"] } else { &step.value };
+    match key.as_str() {
+        Some(name) if step.kind == "get_attr" && step.value.is_string() => {
+            Some(PathStep::Attribute(name.into()))
+        }
+        Some(key) => Some(PathStep::Key(key.into())),
+        None => Some(PathStep::Index(key.as_u64()? as usize)),
     }
 }
 

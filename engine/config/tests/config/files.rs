@@ -76,8 +76,8 @@ resource "a_x" "r" {
     let spans = body.attributes.iter().map(|it| it.span).chain(body.blocks.iter().map(|it| it.span));
     let written: Vec<&str> = spans.map(|span| loaded.text(span)).collect();
     assert_eq!(written, ["kept = 1", "\"changed\": 3", "other {}", "rule { new = true }"]);
-    assert!(resource.lifecycle.prevent_destroy.unwrap().value);
-    assert!(matches!(resource.lifecycle.ignore_changes.as_ref().unwrap().value, IgnoreChanges::All));
+    assert!(resource.lifecycle.prevent_destroy.is_some());
+    assert!(matches!(resource.lifecycle.ignore_changes, Some(IgnoreChanges::All)));
     assert_eq!(resource.provider.source.namespace, "two");
     assert_eq!(loaded.configuration.root().module.required_providers["b"].source.namespace, "one");
 }

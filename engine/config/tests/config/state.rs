@@ -1,6 +1,7 @@
 use planscope_address::InstanceKey;
-use planscope_config::{State, StatePathStep};
+use planscope_config::State;
 use planscope_eval::Flavor;
+use planscope_value::PathStep;
 use serde_json::json;
 
 const STATE: &str = r#"{
@@ -30,10 +31,7 @@ fn objects_share_their_dependencies() {
         (&current.key, current.tainted, &*current.dependencies),
         (&InstanceKey::Int(0), true, &[0, 1][..])
     );
-    assert_eq!(
-        current.sensitive_paths,
-        [[StatePathStep::Attribute("tags".into()), StatePathStep::Index(json!("k"))]]
-    );
+    assert_eq!(current.sensitive_paths, [[PathStep::Attribute("tags".into()), PathStep::Key("k".into())]]);
     assert_eq!((deposed.deposed.as_deref(), &*deposed.dependencies), (Some("00ff"), &[1][..]));
     assert!(deposed.create_before_destroy && state.outputs["name"].sensitive);
 }

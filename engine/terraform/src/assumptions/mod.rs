@@ -203,10 +203,8 @@ impl Assumptions {
     ) -> FxHashMap<AssumptionId, EcoString> {
         let table = self.table.borrow();
         let entries = (0..).map(AssumptionId).zip(&table.entries);
-        entries
-            .filter(|(_, it)| !it.set_by_user && is_wanted(it.kind))
-            .map(|(id, it)| (id, it.key.clone()))
-            .collect()
+        let wanted = entries.filter(|(_, it)| !it.set_by_user && is_wanted(it.kind));
+        wanted.map(|(id, it)| (id, it.key.clone())).collect()
     }
 
     /// Moves the table into the plan, and lists the changes, outputs and checks that rest on each assumption.

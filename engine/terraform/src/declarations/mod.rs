@@ -10,7 +10,7 @@ mod undeclared;
 mod uses;
 
 use ecow::{EcoString, EcoVec};
-use planscope_address::{self as address, InstanceKey, Subject};
+use planscope_address::{self as address, InstanceKey, Item, Subject};
 use planscope_config::address::AbsProvider;
 use planscope_config::{
     Action, Check, Configuration, Import, Local, ModuleCall, ModuleId, Output, ProviderConfig, Resource,
@@ -27,7 +27,8 @@ pub(crate) struct Declarations<'c> {
     /// Whether any call leads to a module whose files are absent.
     pub(crate) has_closed_modules: bool,
     entries: Vec<Declaration<'c>>,
-    by_name: FxHashMap<(ModuleId, Name), DeclarationId>,
+    /// A module call's name leads to its `ModuleEnd` or, if it is closed, to its `RemoteModule`.
+    by_name: FxHashMap<(ModuleId, Item), DeclarationId>,
     /// The `import` blocks by the resource that they import into. The key is `None` if that resource is not declared.
     imports: FxHashMap<Option<DeclarationId>, Vec<&'c Import>>,
     undeclared: Vec<undeclared::Undeclared>,
@@ -78,26 +79,12 @@ pub(crate) enum Kind<'c> {
     ModuleEnd {
         call: &'c ModuleCall,
         child: ModuleId,
+        start: DeclarationId,
     },
     /// A call of a closed module: one whose files are absent.
     RemoteModule(&'c ModuleCall),
     /// Something that an expression refers to, but no file declares.
     Missing,
-}
-
-/// The name of a declaration within its module.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Name {
-    Variable(EcoString),
-    Local(EcoString),
-    Output(EcoString),
-    Resource(address::Resource),
-    Action(address::Resource),
-    Check(EcoString),
-    Provider(AbsProvider),
-    ModuleStart(EcoString),
-    /// A module call as a whole: its `ModuleEnd` or, if it is closed, its `RemoteModule`.
-    Module(EcoString),
 }
 
 /// One reason why a declaration waits for another, such as a reference.
@@ -133,7 +120,7 @@ impl<'c> Declarations<'c> {
             imports: FxHashMap::default(),
             undeclared: Vec::new(),
         };
-        collect::declare_all(&mut declarations);
+        configuration.modules.iter().for_each(|node| collect::declare_module(&mut declarations, node));
         uses::resolve_all(&mut declarations, diagnostics);
         closed_modules::cut_loops(&mut declarations, diagnostics);
         declarations
@@ -153,6 +140,10 @@ impl<'c> Declarations<'c> {
         self.entries.len()
     }
 
+    pub(crate) fn ids(&self) -> impl Iterator<Item = DeclarationId> + use<> {
+        (0..self.len() as u32).map(DeclarationId)
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (DeclarationId, &Declaration<'c>)> {
         (0..).map(DeclarationId).zip(&self.entries)
     }
@@ -166,18 +157,18 @@ impl<'c> Declarations<'c> {
         (index < self.len()).then_some(DeclarationId(index as u32))
     }
 
-    pub(crate) fn find(&self, module: ModuleId, name: Name) -> Option<DeclarationId> {
+    pub(crate) fn find(&self, module: ModuleId, name: Item) -> Option<DeclarationId> {
         self.by_name.get(&(module, name)).copied()
     }
 
     pub(crate) fn find_resource(&self, address: &address::ConfigResource) -> Option<DeclarationId> {
         let module = self.configuration.find(&address.module)?.id;
-        self.find(module, Name::Resource(address.resource.clone()))
+        self.find(module, Item::Resource(address.resource.clone()))
             .filter(|&id| self[id].resource().is_some())
     }
 
     pub(crate) fn find_provider(&self, address: &AbsProvider) -> Option<DeclarationId> {
-        self.find(self.configuration.find(&address.module)?.id, Name::Provider(address.clone()))
+        self.find(self.configuration.find(&address.module)?.id, address.item())
     }
 
     pub(crate) fn imports_into(&self, id: Option<DeclarationId>) -> impl Iterator<Item = &'c Import> {
@@ -191,8 +182,18 @@ impl<'c> Declarations<'c> {
 
     /// The `ModuleStart` of the call of `module`. The root module has none.
     pub(crate) fn start_of(&self, module: ModuleId) -> Option<DeclarationId> {
-        let (parent, call) = self.configuration.caller(module)?;
-        self.find(parent.id, Name::ModuleStart(call.name.clone()))
+        self.end_of(module).map(|end| self.expanded_by(end))
+    }
+
+    /// The `ModuleEnd` of the call of `module`.
+    pub(crate) fn end_of(&self, module: ModuleId) -> Option<DeclarationId> {
+        let node = &self.configuration[module];
+        self.find(node.parent?, Item::Module(node.path.steps().last()?.clone()))
+    }
+
+    /// The declaration that decides the instances of `id`: a module's start for its end, and otherwise `id` itself.
+    pub(crate) fn expanded_by(&self, id: DeclarationId) -> DeclarationId {
+        if let Kind::ModuleEnd { start, .. } = self[id].kind { start } else { id }
     }
 }
 

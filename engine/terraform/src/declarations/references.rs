@@ -2,7 +2,7 @@
 //! branch that is not taken or in a block that has no instances.
 
 use ecow::EcoString;
-use planscope_address::{InstanceKey, Reference, Subject};
+use planscope_address::{InstanceKey, Item, Reference, Subject};
 use planscope_config::{ModuleId, Repetition};
 use planscope_plan::EdgeKind;
 use planscope_syntax::hcl::{self, Body, Expr};
@@ -10,7 +10,7 @@ use planscope_syntax::{Diagnostic, Span};
 
 use super::undeclared::Undeclared;
 
-use super::{DeclarationId, Declarations, Kind, Name, Use, self_reference, subject_in};
+use super::{DeclarationId, Declarations, Kind, Use, self_reference, subject_in};
 use crate::decode::iterator_name;
 
 /// Collects the uses of one declaration.
@@ -25,8 +25,6 @@ pub(super) struct Resolver<'a, 'c> {
     pub(super) check: Option<&'c EcoString>,
     /// The iterators of the enclosing `dynamic` blocks.
     iterators: Vec<EcoString>,
-    pub(super) uses: Vec<Use>,
-    is_broken: bool,
 }
 
 /// Which of `count`, `each` and `self` an expression may use.
@@ -58,15 +56,11 @@ impl<'a, 'c> Resolver<'a, 'c> {
             allowed: Allowed::default(),
             check: None,
             iterators: Vec::new(),
-            uses: Vec::new(),
-            is_broken: false,
         }
     }
 
-    pub(super) fn finish(mut self) {
-        let declaration = &mut self.declarations.entries[self.owner.index()];
-        declaration.uses.append(&mut self.uses);
-        declaration.is_broken |= self.is_broken;
+    pub(super) fn add(&mut self, used: Use) {
+        self.declarations.entries[self.owner.index()].uses.push(used);
     }
 
     pub(super) fn body(&mut self, body: &Body, kind: EdgeKind) {
@@ -127,12 +121,12 @@ impl<'a, 'c> Resolver<'a, 'c> {
     pub(super) fn reference(&mut self, reference: Reference, kind: EdgeKind) {
         let Reference { subject, span, rest } = reference;
         let (name, key) = match subject_in(self.declarations.configuration.flavor, subject) {
-            Subject::Variable(name) => (Name::Variable(name), InstanceKey::None),
-            Subject::Local(name) => (Name::Local(name), InstanceKey::None),
-            Subject::Resource { resource, key } => (Name::Resource(resource), key),
+            Subject::Variable(name) => (Item::Variable(name), InstanceKey::None),
+            Subject::Local(name) => (Item::Local(name), InstanceKey::None),
+            Subject::Resource { resource, key } => (Item::Resource(resource), key),
             Subject::Module { name, key, output } => match self.output(&name, &key, output, span) {
-                Some(output) => return self.uses.push(Use { key, ..Use::new(output, kind, Some(span)) }),
-                None => (Name::Module(name), key),
+                Some(output) => return self.add(Use { key, ..Use::new(output, kind, Some(span)) }),
+                None => (Item::Module(name), key),
             },
             subject => {
                 if let Some(error) = self.misused_symbol(&subject) {
@@ -148,7 +142,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         // A validation reads its own variable, and a provisioner may name its own resource. Neither makes an edge.
         let is_own = target == self.owner && !matches!(self.declarations[target].kind, Kind::Local(_));
         if !is_own {
-            self.uses.push(Use { key, rest, ..Use::new(target, kind, Some(span)) });
+            self.add(Use { key, rest, ..Use::new(target, kind, Some(span)) });
         }
     }
 
@@ -164,7 +158,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         let node = &self.declarations.configuration[self.module];
         let is_repeated =
             matches!(node.module.calls.get(call)?.repetition, Repetition::Count(_) | Repetition::ForEach(_));
-        let id = self.declarations.find(node.child(call)?, Name::Output(output?))?;
+        let id = self.declarations.find(node.child(call)?, Item::Output(output?))?;
         if let Kind::Output(output) = self.declarations[id].kind
             && let Some(advice) = &output.deprecated
         {
@@ -174,7 +168,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         (is_repeated != key.is_none()).then_some(id)
     }
 
-    fn find_or_declare_missing(&mut self, name: Name, span: Span) -> DeclarationId {
+    fn find_or_declare_missing(&mut self, name: Item, span: Span) -> DeclarationId {
         let id = self.declarations.declare(self.module, name.clone(), Kind::Missing, None);
         // After a syntax error, the declaration may be in the part that did not parse.
         if matches!(self.declarations[id].kind, Kind::Missing)
@@ -232,7 +226,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
     }
 
     fn refuse(&mut self, error: Diagnostic) {
-        self.is_broken = true;
+        self.declarations.entries[self.owner.index()].is_broken = true;
         self.diagnostics.push(error);
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
-use planscope_address::{Resource, ResourceMode};
+use planscope_address::{Item, Resource, ResourceMode};
 use planscope_config::{Configuration, ModuleId, ModuleNode};
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
-use super::{DeclarationId, Name};
+use super::DeclarationId;
 
 /// A module that refers to this many undeclared variables or locals, and declares none, is taken to lack a file.
 const MIN_MISSING_NAMES: usize = 5;
@@ -17,7 +17,7 @@ pub(super) struct Undeclared {
     /// The `Missing` declaration that was added for the name.
     pub(super) id: DeclarationId,
     pub(super) module: ModuleId,
-    pub(super) name: Name,
+    pub(super) name: Item,
     pub(super) span: Span,
 }
 
@@ -39,7 +39,7 @@ pub(super) fn report<'a>(
                 let detail = format!(
                     "There are references to {count} {plural} in {}, such as {}, but it declares none.",
                     place(node),
-                    first.name.text()
+                    first.name
                 );
                 let error =
                     Diagnostic::error(format!("The file that declares the {plural} is missing"), detail);
@@ -52,10 +52,10 @@ pub(super) fn report<'a>(
 }
 
 /// The plural for this kind of name and the file that usually declares it, if the module declares none of that kind.
-fn usual_file(node: &ModuleNode, name: &Name) -> Option<(&'static str, &'static str)> {
+fn usual_file(node: &ModuleNode, name: &Item) -> Option<(&'static str, &'static str)> {
     match name {
-        Name::Variable(_) if node.module.variables.is_empty() => Some(("variables", "variables.tf")),
-        Name::Local(_) if node.module.locals.is_empty() => Some(("local values", "locals.tf")),
+        Item::Variable(_) if node.module.variables.is_empty() => Some(("variables", "variables.tf")),
+        Item::Local(_) if node.module.locals.is_empty() => Some(("local values", "locals.tf")),
         _ => None,
     }
 }
@@ -64,44 +64,33 @@ fn place(node: &ModuleNode) -> String {
     if node.path.is_root() { "the root module".into() } else { node.path.to_string() }
 }
 
-fn one(node: &ModuleNode, name: &Name) -> Diagnostic {
+fn one(node: &ModuleNode, name: &Item) -> Diagnostic {
     let module = &node.module;
-    let texts = |make: fn(EcoString) -> Name, names: Vec<&EcoString>| -> Vec<EcoString> {
-        names.into_iter().map(|name| make(name.clone()).text()).collect()
+    let (noun, fix) = match name {
+        Item::Variable(name) => ("variable", format!("variable \"{name}\" {{}}")),
+        Item::Local(name) => ("local value", format!("locals {{ {name} = … }}")),
+        Item::Resource(Resource { mode, type_name, name }) => (
+            if *mode == ResourceMode::Data { "data source" } else { "resource" },
+            format!("{} \"{type_name}\" \"{name}\" {{ … }}", mode.keyword()),
+        ),
+        _ => ("module", "a module block".into()),
     };
-    let (noun, fix, known) = match name {
-        Name::Variable(name) => (
-            "variable",
-            format!("variable \"{name}\" {{}}"),
-            texts(Name::Variable, module.variables.keys().collect()),
-        ),
-        Name::Local(name) => (
-            "local value",
-            format!("locals {{ {name} = … }}"),
-            texts(Name::Local, module.locals.keys().collect()),
-        ),
-        Name::Resource(resource) => (
-            if resource.mode == ResourceMode::Data { "data source" } else { "resource" },
-            format!("{} \"{}\" \"{}\" {{ … }}", resource.mode.keyword(), resource.type_name, resource.name),
-            module.resources.keys().map(|known| known.to_string().into()).collect(),
-        ),
-        _ => ("module", "a module block".into(), texts(Name::Module, module.calls.keys().collect())),
+    let known: Vec<String> = match name {
+        Item::Variable(_) => module.variables.keys().map(|name| format!("var.{name}")).collect(),
+        Item::Local(_) => module.locals.keys().map(|name| format!("local.{name}")).collect(),
+        Item::Resource(_) => module.resources.keys().map(Resource::to_string).collect(),
+        _ => module.calls.keys().map(|name| format!("module.{name}")).collect(),
     };
-    let text = name.text();
-    let error = Diagnostic::error(
-        format!("Reference to an undeclared {noun}"),
-        format!("{text} is not declared in {}.", place(node)),
-    );
-    let as_data = match name {
-        Name::Resource(it) if it.mode == ResourceMode::Managed => {
-            Some(Resource { mode: ResourceMode::Data, ..it.clone() })
+    let detail = format!("{name} is not declared in {}.", place(node));
+    let error = Diagnostic::error(format!("Reference to an undeclared {noun}"), detail);
+    if let Item::Resource(resource) = name
+        && resource.mode == ResourceMode::Managed
+    {
+        let data = Resource { mode: ResourceMode::Data, ..resource.clone() };
+        if module.resources.contains_key(&data) {
+            return error.with_hint(format!("Did you mean the data source {data}?"));
         }
-        _ => None,
-    };
-    match as_data.filter(|data| module.resources.contains_key(data)) {
-        Some(data) => error.with_hint(format!("Did you mean the data source {data}?")),
-        None => error
-            .with_hint(format!("Add the file that declares it, or write {fix}."))
-            .suggesting(&text, known.iter().map(EcoString::as_str)),
     }
+    let error = error.with_hint(format!("Add the file that declares it, or write {fix}."));
+    error.suggesting(&name.to_string(), known.iter().map(String::as_str))
 }

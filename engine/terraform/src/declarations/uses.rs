@@ -1,20 +1,18 @@
 //! Which expressions of each kind of declaration count as its references.
 
-use planscope_address::Reference;
+use planscope_address::{Item, Reference};
 use planscope_config::{Condition, ModuleCall, ModuleId, ProviderRef, Repetition, Resource};
 use planscope_plan::EdgeKind;
 use planscope_syntax::Diagnostic;
 
 use super::references::{Allowed, Resolver};
-use super::{DeclarationId, Declarations, Kind, Name, Use};
+use super::{Declaration, DeclarationId, Declarations, Kind, Use};
 
 pub(super) fn resolve_all(declarations: &mut Declarations<'_>, diagnostics: &mut Vec<Diagnostic>) {
     // Resolving adds declarations for missing names and for providers without a block. Those use nothing, so
     // the loop need not reach them.
-    for id in (0..declarations.len() as u32).map(DeclarationId) {
-        let mut resolver = Resolver::new(declarations, id, diagnostics);
-        resolver.declaration();
-        resolver.finish();
+    for id in declarations.ids() {
+        Resolver::new(declarations, id, diagnostics).declaration();
     }
     resolve_imports(declarations, diagnostics);
     link_modules(declarations);
@@ -31,26 +29,20 @@ fn resolve_imports(declarations: &mut Declarations<'_>, diagnostics: &mut Vec<Di
         resolver.exprs(&import.for_each, EdgeKind::Import);
         resolver.allowed.each = import.for_each.is_some();
         resolver.exprs(import.id.iter().chain(&import.identity).chain(import.to.keys()), EdgeKind::Import);
-        resolver.finish();
     }
 }
 
 /// Everything in a module waits for the module's start, and the module's end waits for all of it.
 fn link_modules(declarations: &mut Declarations<'_>) {
-    for id in (0..declarations.len() as u32).map(DeclarationId) {
-        let declaration = &declarations[id];
-        if let Kind::ModuleEnd { call, child } = declaration.kind {
-            let start = declarations
-                .start_of(child)
-                .map(|start| Use::new(start, EdgeKind::ModuleContents, Some(call.header)));
-            declarations.entries[id.index()].uses.extend(start);
+    for id in declarations.ids() {
+        let Declaration { module, kind, span, .. } = declarations[id];
+        if let Kind::ModuleEnd { call, start, .. } = kind {
+            let used = Use::new(start, EdgeKind::ModuleContents, Some(call.header));
+            declarations.entries[id.index()].uses.push(used);
         }
-        let module = declarations[id].module;
-        let Some((parent, call)) = declarations.configuration.caller(module) else { continue };
-        let start = declarations.start_of(module);
-        let end = declarations.find(parent.id, Name::Module(call.name.clone()));
-        if let (Some(start), Some(end)) = (start, end) {
-            let span = declarations[id].span;
+        if let Some(end) = declarations.end_of(module)
+            && let Kind::ModuleEnd { call, start, .. } = declarations[end].kind
+        {
             declarations.entries[id.index()].uses.push(Use::new(
                 start,
                 EdgeKind::InModule,
@@ -87,13 +79,10 @@ impl<'c> Resolver<'_, 'c> {
             Kind::Check(check) => {
                 self.check = Some(&check.name);
                 self.conditions(&check.asserts);
-                let data = check
-                    .data
-                    .clone()
-                    .and_then(|data| self.declarations.find(self.module, Name::Resource(data)));
-                self.uses.extend(
-                    data.map(|data| Use::new(data, EdgeKind::NestedData, self.declarations[data].span)),
-                );
+                let name = check.data.clone().map(Item::Resource);
+                if let Some(data) = name.and_then(|name| self.declarations.find(self.module, name)) {
+                    self.add(Use::new(data, EdgeKind::NestedData, self.declarations[data].span));
+                }
             }
             Kind::Provider(Some(provider)) => {
                 self.exprs(&provider.for_each, EdgeKind::Repetition);
@@ -164,14 +153,10 @@ impl<'c> Resolver<'_, 'c> {
         let Some(resolved) = self.declarations.configuration.resolve_provider(self.module, reference) else {
             return;
         };
-        let target = self.declarations.declare(
-            resolved.module,
-            Name::Provider(resolved.address),
-            Kind::Provider(None),
-            None,
-        );
+        let target =
+            self.declarations.declare(resolved.module, resolved.address.item(), Kind::Provider(None), None);
         let span =
             reference.span.or(self.declarations[self.owner].resource().map(|resource| resource.header));
-        self.uses.push(Use::new(target, EdgeKind::Provider, span));
+        self.add(Use::new(target, EdgeKind::Provider, span));
     }
 }

@@ -43,10 +43,7 @@ impl NestedBlocks {
         // If the block has an attribute of type `any`, its objects may differ in type, which a list or map
         // does not allow.
         let is_uniform = !element.has_dynamic();
-        let labelled = self
-            .known
-            .iter()
-            .map(|instance| (instance.label.clone().unwrap_or_default(), instance.value.clone()));
+        let labelled = self.known.iter().map(|it| (it.label.clone().unwrap_or_default(), it.value.clone()));
         let mut values = self.known.iter().map(|instance| instance.value.clone());
         let value = match (self.unknown, nested.nesting) {
             (Some(origin), _) => Value::unknown(nested.ty(), origin),
@@ -86,14 +83,10 @@ impl Decoder<'_> {
                 Some(nested) => {
                     // A dynamic block with no iterations leaves the attribute unset.
                     let instances = self.instances(body, &name, Some(&nested), scope);
-                    object.insert(
-                        name,
-                        if instances.is_empty() {
-                            Value::null(nested.ty())
-                        } else {
-                            instances.into_value(&nested)
-                        },
-                    );
+                    let is_unset = instances.is_empty();
+                    let value =
+                        if is_unset { Value::null(nested.ty()) } else { instances.into_value(&nested) };
+                    object.insert(name, value);
                 }
                 None => {
                     self.unsupported_block(&name, block.header, schema);

@@ -102,15 +102,9 @@ fn parts(block: &Block) -> Result<(&Expr, &Block), Diagnostic> {
         let hint = "Write dynamic \"NAME\" { for_each = …  content { … } }.";
         Diagnostic::error("Invalid dynamic block", detail).at(block.header).with_hint(hint)
     };
-    if let Some(extra) = block
-        .body
-        .attributes
-        .iter()
-        .find(|attribute| !["for_each", "iterator", "labels"].contains(&&*attribute.name.text))
-    {
-        return Err(
-            invalid(&format!("\"{}\" belongs in the content block.", extra.name.text)).at(extra.name.span)
-        );
+    let mut names = block.body.attributes.iter().map(|attribute| &attribute.name);
+    if let Some(extra) = names.find(|name| !["for_each", "iterator", "labels"].contains(&&*name.text)) {
+        return Err(invalid(&format!("\"{}\" belongs in the content block.", extra.text)).at(extra.span));
     }
     if let Some(iterator) =
         block.body.attribute("iterator").filter(|iterator| iterator.expr.as_keyword().is_none())

@@ -36,13 +36,8 @@ fn blocks(kind: &Name, label: Option<&Name>, expr: &Expr) -> Vec<Block> {
             let attributes =
                 items.iter().filter_map(attribute).filter(|attribute| attribute.name.text != "//").collect();
             let body = Body { attributes, blocks: EcoVec::new(), span: expr.span, from_json: true };
-            vec![Block {
-                kind: kind.clone(),
-                labels: label.cloned().into_iter().collect(),
-                body,
-                header: kind.span,
-                span: expr.span,
-            }]
+            let labels = label.cloned().into_iter().collect();
+            vec![Block { kind: kind.clone(), labels, body, header: kind.span, span: expr.span }]
         }
         _ => Vec::new(),
     }

@@ -8,6 +8,7 @@ mod json;
 use std::sync::Arc;
 
 use ecow::EcoString;
+use itertools::Itertools;
 use planscope_config::block_name;
 use planscope_eval::{Scope, evaluate};
 use planscope_providers::{Attribute, Schema};
@@ -19,6 +20,7 @@ pub(crate) use self::dynamic::{entries, iterator_name};
 use self::foreign::ForeignArguments;
 pub(crate) use self::json::with_blocks;
 use crate::guesses::in_place_of_guess;
+use crate::versions::as_version_warning;
 
 /// The schema to decode against, and how strictly.
 #[derive(Clone, Copy)]
@@ -32,6 +34,13 @@ pub(crate) struct DecodeRules<'a> {
     pub(crate) is_other_version: bool,
     /// Whether the object keeps the arguments that do not fit the schema, so that an edit to one shows in the plan.
     pub(crate) keeps_foreign: bool,
+}
+
+impl<'a> DecodeRules<'a> {
+    /// The rules for a provider's or an action's arguments, which are never stored.
+    pub(crate) fn unstored(schema: Option<&'a Arc<Schema>>, is_other_version: bool) -> Self {
+        Self { schema, is_stored: false, is_other_version, keeps_foreign: false }
+    }
 }
 
 /// Returns the body's arguments as an object. An argument that has an error is unknown in it.
@@ -87,18 +96,14 @@ impl Decoder<'_> {
 
     fn attribute(&mut self, written: &hcl::Attribute, attribute: &Attribute, scope: &dyn Scope) -> Value {
         let name = &written.name.text;
-        let invalid = |summary: &str, detail: String, hint: &str| {
-            Diagnostic::error(summary, detail).at(written.expr.span).with_hint(hint)
-        };
+        let invalid =
+            |summary: &str, detail: String| Diagnostic::error(summary, detail).at(written.expr.span);
         let value = self.evaluate(written, attribute.write_only, scope);
         if attribute.computed && !attribute.optional {
             // Null is the same as leaving the argument out, and an unknown may turn out to be null.
             if value.is_known() && !value.is_null() {
-                self.mismatch(invalid(
-                    "Attribute cannot be set",
-                    format!("Only the provider sets \"{name}\"."),
-                    "Remove this line.",
-                ));
+                let detail = format!("Only the provider sets \"{name}\".");
+                self.mismatch(invalid("Attribute cannot be set", detail).with_hint("Remove this line."));
                 self.keep_foreign(name, |_| value);
             }
             return Value::null(attribute.ty.without_optional());
@@ -115,13 +120,12 @@ impl Decoder<'_> {
             Ok(_) => invalid(
                 "Missing required argument",
                 format!("\"{name}\" is required, but its value is null."),
-                "Give it a value.",
-            ),
-            Err(error) => invalid(
-                "Wrong type of value",
-                format!("The value does not fit \"{name}\": {error}."),
-                &format!("Give {}.", attribute.ty.describe()),
-            ),
+            )
+            .with_hint("Give it a value."),
+            Err(error) => {
+                invalid("Wrong type of value", format!("The value does not fit \"{name}\": {error}."))
+                    .with_hint(format!("Give {}.", attribute.ty.describe()))
+            }
         };
         self.mismatch(error);
         self.keep_foreign(name, |_| value);
@@ -188,23 +192,16 @@ impl Decoder<'_> {
 
     /// Reports that the body does not fit the schema.
     fn mismatch(&mut self, error: Diagnostic) {
-        self.diagnostics.push(if self.rules.is_other_version {
-            crate::versions::as_version_warning(error)
-        } else {
-            error
-        });
+        self.diagnostics.push(if self.rules.is_other_version { as_version_warning(error) } else { error });
     }
 }
 
 /// The names of a body's own nested blocks: the schema's or, without a schema, those that are written.
 pub(crate) fn block_names(schema: Option<&Arc<Schema>>, body: Option<&Body>) -> Arc<[EcoString]> {
-    let mut names: Vec<EcoString> = match schema {
-        Some(schema) => schema.blocks.keys().cloned().collect(),
-        None => body.iter().flat_map(|body| &body.blocks).map(block_name).collect(),
-    };
-    names.sort();
-    names.dedup();
-    names.into()
+    match schema {
+        Some(schema) => schema.blocks.keys().cloned().sorted().collect(),
+        None => body.iter().flat_map(|body| &body.blocks).map(block_name).sorted().dedup().collect(),
+    }
 }
 
 /// The unknown that takes the place of a value with an error.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use planscope_config::address::LocalProvider;
 use planscope_config::{Configuration, ModuleId, ModuleNode, VersionClause};
 use planscope_providers::Catalog;
@@ -65,9 +66,7 @@ fn names_in(configuration: &Configuration, node: &ModuleNode) -> BTreeSet<LocalP
         names.extend(required.configuration_aliases.iter().cloned());
         names.insert(LocalProvider { name: name.clone(), alias: None });
     }
-    let users = module.resources.values().map(|it| &it.provider);
-    let users = users.chain(module.actions.values().map(|it| &it.provider));
-    for used in users.chain(module.imports.iter().map(|it| &it.provider)) {
+    for used in module.used_providers() {
         names.extend([used.local.clone(), LocalProvider { alias: None, ..used.local.clone() }]);
     }
     names.extend(module.calls.values().flat_map(|call| &call.providers).map(|it| it.in_parent.local.clone()));
@@ -99,5 +98,5 @@ fn entry(configuration: &Configuration, catalog: &Catalog, node: &ModuleNode, lo
 fn canonical<'a>(clauses: impl Iterator<Item = &'a str>) -> String {
     let parsed = clauses.filter_map(VersionClause::parse);
     let sorted: BTreeSet<_> = parsed.map(|it| (it.canonical_numbers(), it.to_string())).collect();
-    sorted.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join(", ")
+    sorted.into_iter().map(|(_, text)| text).join(", ")
 }

@@ -46,13 +46,9 @@ pub(crate) fn recorded_as_created_first<'a>(
 ) -> FxHashSet<&'a AbsInstance> {
     let builder = Builder::with_references(declarations, planned);
     let sets_it = |step: &&OperationNode<'_>| {
-        let resource = step.planned.declaration.and_then(|id| declarations[id].resource());
-        resource
-            .and_then(|resource| resource.lifecycle.create_before_destroy.as_ref())
-            .is_some_and(|setting| setting.value)
+        step.planned.resource(declarations).is_some_and(|it| it.lifecycle.create_before_destroy.is_some())
     };
-    let reached = builder
-        .graph
-        .reach(builder.steps.iter().filter(sets_it).map(|step| step.node), Direction::Dependencies);
+    let starts = builder.steps.iter().filter(sets_it).map(|step| step.node);
+    let reached = builder.graph.reach(starts, Direction::Dependencies);
     builder.steps.iter().filter(|step| reached[step.node.index()]).map(|step| &step.planned.address).collect()
 }

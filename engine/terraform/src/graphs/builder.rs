@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::groups::all_of_nodes;
 use super::{DECLARATIONS, DeclarationNodes, MODULES, PROVIDERS, REFERENCES};
 use super::{attach_changes, pass_of};
-use crate::declarations::{DeclarationId, Declarations, Name, Use};
+use crate::declarations::{DeclarationId, Declarations, Kind, Use};
 use crate::outcome::{PlannedChange, numbered};
 
 const OPERATIONS: PassLabel = PassLabel {
@@ -99,7 +99,7 @@ impl<'a> Builder<'a> {
     }
 
     fn operations(&self, planned: &PlannedChange) -> &'static [Operation] {
-        let resource = planned.declaration.and_then(|id| self.declarations[id].resource());
+        let resource = planned.resource(self.declarations);
         match planned.change.action {
             Action::NoOp if resource.is_some_and(crate::outcome::has_conditions) => &[Operation::Verify],
             action => operations(action),
@@ -137,9 +137,9 @@ impl<'a> Builder<'a> {
             _ => {
                 let address = step.planned.change.address.block();
                 let kind = NodeKind::Block { mode: address.mode(), changes: EcoVec::new() };
-                let name = eco_format!("{address} (expand)");
+
                 let span = self.graph.node(block).span;
-                let node = self.graph.add_node(Node { name, address, kind, span });
+                let node = self.graph.add_node(Node::new(&address, " (expand)", kind, span));
                 self.local_blocks.push((id, module, node));
                 node
             }
@@ -164,12 +164,8 @@ impl<'a> Builder<'a> {
     fn connect_destroys_to_providers(&mut self) {
         for step in self.steps.iter().filter(|step| step.operation == Operation::Destroy) {
             if let Some(provider) = step.planned.provider {
-                let span = self.declarations[provider].span;
-                self.graph.add_edge(
-                    step.node,
-                    self.nodes[provider],
-                    EdgeReason { kind: EdgeKind::Provider, span },
-                );
+                let reason = EdgeReason { kind: EdgeKind::Provider, span: self.declarations[provider].span };
+                self.graph.add_edge(step.node, self.nodes[provider], reason);
             }
         }
     }
@@ -179,13 +175,11 @@ impl<'a> Builder<'a> {
         let (declarations, is_inside) = (self.declarations, self.flavor() == Flavor::OpenTofu);
         for step in self.steps.iter().filter(|step| is_inside && step.operation == Operation::Forget) {
             let module = declarations.configuration.find(&step.planned.address.module.path());
-            let Some(module) = module.map(|node| node.id) else { continue };
-            let Some((parent, call)) = declarations.configuration.caller(module) else { continue };
-            let reason = |kind| EdgeReason { kind, span: Some(call.header) };
-            if let Some(start) = declarations.start_of(module) {
+            if let Some(end) = module.and_then(|node| declarations.end_of(node.id))
+                && let Kind::ModuleEnd { call, start, .. } = declarations[end].kind
+            {
+                let reason = |kind| EdgeReason { kind, span: Some(call.header) };
                 self.graph.add_edge(step.node, self.nodes[start], reason(EdgeKind::InModule));
-            }
-            if let Some(end) = declarations.find(parent.id, Name::Module(call.name.clone())) {
                 self.graph.add_edge(self.nodes[end], step.node, reason(EdgeKind::ModuleContents));
             }
         }
@@ -251,10 +245,6 @@ pub fn operation_node(id: ChangeId, change: &Change, operation: Operation) -> No
         (Operation::Forget, None) => eco_format!("{address} (forget)"),
         _ => address.text().clone(),
     };
-    Node {
-        name,
-        address: address.clone(),
-        kind: NodeKind::Operation { change: id, operation },
-        span: change.block.as_ref().map(|block| block.whole),
-    }
+    let span = change.block.as_ref().map(|block| block.whole);
+    Node { name, address: address.clone(), kind: NodeKind::Operation { change: id, operation }, span }
 }

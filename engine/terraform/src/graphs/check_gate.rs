@@ -26,7 +26,7 @@ pub(super) fn add(builder: &mut Builder<'_>) {
     let Builder { graph, steps, declarations, .. } = builder;
     graph.begin_pass(CHECK_GATE);
     let nested = |step: &OperationNode<'_>| {
-        let resource = declarations[step.planned.declaration?].resource()?;
+        let resource = step.planned.resource(declarations)?;
         resource.check.as_ref().map(|_| (step.node, resource.header))
     };
     let reads: Vec<_> = steps.iter().filter_map(nested).collect();

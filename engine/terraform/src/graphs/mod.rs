@@ -12,7 +12,7 @@ mod triggers;
 mod unused;
 
 use ecow::{EcoVec, eco_format};
-use planscope_graph::{NodeId, PassLabel};
+use planscope_graph::{EdgeId, NodeId, PassLabel};
 use planscope_plan::{CheckId, EdgeKind, Node, NodeKind, OrderGraph, ResourceMode};
 
 use crate::declarations::{Declaration, DeclarationId, Declarations, Kind, Use};
@@ -54,8 +54,7 @@ impl DeclarationNodes {
         let mut checks = (0..).map(CheckId);
         let nodes = declarations.iter().map(|(_, declaration)| {
             let (suffix, kind) = describe(declaration, &mut checks);
-            let name = eco_format!("{}{suffix}", declaration.address);
-            graph.add_node(Node { name, address: declaration.address.clone(), kind, span: declaration.span })
+            graph.add_node(Node::new(&declaration.address, suffix, kind, declaration.span))
         });
         Self(nodes.collect())
     }
@@ -114,5 +113,13 @@ fn drop_unselected(graph: &mut OrderGraph, nodes: &DeclarationNodes, selected: &
         for (&node, _) in nodes.0.iter().zip(selected).filter(|(_, selected)| !**selected) {
             graph.remove_node(node);
         }
+    }
+}
+
+/// Removes the edges in a pass of their own, which is left out if there are none.
+fn remove_edges(graph: &mut OrderGraph, pass: PassLabel, edges: Vec<EdgeId>) {
+    if !edges.is_empty() {
+        graph.begin_pass(pass);
+        edges.into_iter().for_each(|edge| graph.remove_edge(edge));
     }
 }

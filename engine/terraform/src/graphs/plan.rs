@@ -80,7 +80,9 @@ impl PlanGraph {
         add_orphans(&mut graph, planned);
         drop_unselected(&mut graph, &nodes, selected);
         if flavor == Flavor::OpenTofu {
-            drop_import_references(&mut graph);
+            let imports = graph.edges().filter(|edge| edge.reason.kind == EdgeKind::Import);
+            let imports = imports.map(|edge| edge.id).collect();
+            super::remove_edges(&mut graph, IMPORT_REFERENCES, imports);
         }
         graph
     }
@@ -91,27 +93,12 @@ fn add_orphans(graph: &mut OrderGraph, planned: &[PlannedChange]) {
     for (id, PlannedChange { change, .. }) in
         numbered(planned).filter(|(_, planned)| planned.declaration.is_none())
     {
-        let name = match &change.deposed {
-            Some(key) => format!("{} (deposed {key})", change.address),
-            None if matches!(change.action, Action::Delete | Action::Forget) => {
-                format!("{} (orphan)", change.address)
-            }
-            None => format!("{} (import)", change.address),
+        let suffix = match &change.deposed {
+            Some(key) => &format!(" (deposed {key})"),
+            None if matches!(change.action, Action::Delete | Action::Forget) => " (orphan)",
+            None => " (import)",
         };
-        graph.add_node(Node {
-            name: name.into(),
-            address: change.address.clone(),
-            kind: NodeKind::Orphan(id),
-            span: change.block.as_ref().map(|block| block.whole),
-        });
-    }
-}
-
-fn drop_import_references(graph: &mut OrderGraph) {
-    let edges: Vec<_> =
-        graph.edges().filter(|edge| edge.reason.kind == EdgeKind::Import).map(|edge| edge.id).collect();
-    if !edges.is_empty() {
-        graph.begin_pass(IMPORT_REFERENCES);
-        edges.into_iter().for_each(|edge| graph.remove_edge(edge));
+        let span = change.block.as_ref().map(|block| block.whole);
+        graph.add_node(Node::new(&change.address, suffix, NodeKind::Orphan(id), span));
     }
 }

@@ -9,11 +9,11 @@ use std::collections::BTreeMap;
 use ecow::{EcoVec, eco_format};
 use planscope_config::{ActionRef, ActionTrigger};
 use planscope_graph::{NodeId, PassLabel};
-use planscope_plan::{EdgeKind, EdgeReason, Invocation, InvocationId, Node, NodeKind, Operation};
+use planscope_plan::{EdgeKind, EdgeReason, Invocation, InvocationId, Item, Node, NodeKind, Operation};
 use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, OperationNode};
-use crate::declarations::{DeclarationId, Name};
+use crate::declarations::DeclarationId;
 
 const TRIGGERS: PassLabel = PassLabel {
     name: "action-triggers",
@@ -28,12 +28,9 @@ type InvocationsByEntry = FxHashMap<(Option<DeclarationId>, usize, usize, bool),
 pub(super) fn add(builder: &mut Builder<'_>, invocations: &[Invocation]) {
     let mut triggering: BTreeMap<DeclarationId, Vec<OperationNode<'_>>> = BTreeMap::new();
     for step in &builder.steps {
-        let has_triggers = |&id: &DeclarationId| {
-            builder.declarations[id]
-                .resource()
-                .is_some_and(|resource| !resource.lifecycle.action_triggers.is_empty())
-        };
-        if let Some(id) = step.planned.declaration.filter(has_triggers) {
+        let resource = step.planned.resource(builder.declarations);
+        let has_triggers = resource.is_some_and(|it| !it.lifecycle.action_triggers.is_empty());
+        if let Some(id) = step.planned.declaration.filter(|_| has_triggers) {
             triggering.entry(id).or_default().push(*step);
         }
     }
@@ -60,13 +57,8 @@ fn group_invocations(builder: &mut Builder<'_>, invocations: &[Invocation]) -> I
     let mut runs = InvocationsByEntry::default();
     for (id, invocation) in (0..).map(InvocationId).zip(invocations) {
         let Some(trigger) = &invocation.trigger else {
-            let address = invocation.action.clone();
-            builder.graph.add_node(Node {
-                name: eco_format!("{address} (invoke)"),
-                address,
-                kind: NodeKind::Invocation([id].into()),
-                span: Some(invocation.span),
-            });
+            let kind = NodeKind::Invocation([id].into());
+            builder.graph.add_node(Node::new(&invocation.action, " (invoke)", kind, Some(invocation.span)));
             continue;
         };
         let resource = trigger.resource.to_instance();
@@ -98,11 +90,8 @@ fn add_chain(
             let suffix = if repeats == 0 { suffix } else { format!("{suffix} #{}", repeats + 1) };
             let node = add_entry(builder, id, trigger, entry, &suffix, runs);
             if let Some(&(previous, _)) = chain.last() {
-                builder.graph.add_edge(
-                    node,
-                    previous,
-                    EdgeReason { kind: EdgeKind::TriggerOrder, span: Some(entry.span) },
-                );
+                let reason = EdgeReason { kind: EdgeKind::TriggerOrder, span: Some(entry.span) };
+                builder.graph.add_edge(node, previous, reason);
             }
             chain.push((node, entry));
         }
@@ -129,20 +118,14 @@ fn add_entry(
 ) -> NodeId {
     let declarations = builder.declarations;
     let resource = &declarations[id];
-    let action = declarations.find(resource.module, Name::Action(entry.action.clone()));
-    let address = resource.address.module().child(planscope_plan::Item::Resource(entry.action.clone()));
-    let node = builder.graph.add_node(Node {
-        name: eco_format!("{address} triggered by {} {suffix}", resource.address),
-        address,
-        kind: NodeKind::Invocation(runs),
-        span: Some(trigger.span),
-    });
+    let action = declarations.find(resource.module, Item::Resource(entry.action.clone()));
+    let address = resource.address.module().child(Item::Resource(entry.action.clone()));
+    let suffix = format!(" triggered by {} {suffix}", resource.address);
+    let node =
+        builder.graph.add_node(Node::new(&address, &suffix, NodeKind::Invocation(runs), Some(trigger.span)));
     if let Some(action) = action {
-        builder.graph.add_edge(
-            node,
-            builder.nodes[action],
-            EdgeReason { kind: EdgeKind::InstanceOf, span: Some(entry.span) },
-        );
+        let reason = EdgeReason { kind: EdgeKind::InstanceOf, span: Some(entry.span) };
+        builder.graph.add_edge(node, builder.nodes[action], reason);
     }
     for used in
         resource.uses.iter().filter(|used| used.reason.span.is_some_and(|span| trigger.span.contains(span)))

@@ -29,11 +29,8 @@ pub(super) fn release(builder: &mut Builder<'_>) -> Vec<bool> {
         let from_end = graph.node(edge.from).kind == NodeKind::ModuleEnd || !needed[edge.from.index()];
         is_contents && from_end && !is_group && !needed[edge.to.index()]
     });
-    let idle: Vec<_> = idle.map(|edge| edge.id).collect();
-    if !idle.is_empty() {
-        graph.begin_pass(UNUSED);
-        idle.into_iter().for_each(|edge| graph.remove_edge(edge));
-    }
+    let idle = idle.map(|edge| edge.id).collect();
+    super::remove_edges(graph, UNUSED, idle);
     needed
 }
 

@@ -36,10 +36,8 @@ impl PriorCalls {
         for ((address, call), destination) in before.iter().zip(destinations) {
             // Nothing moves to an address that is taken.
             let is_taken = before.contains_key(&destination) || calls.contains_key(&destination);
-            calls.insert(
-                if is_taken { address.clone() } else { destination },
-                (address.clone(), call.clone()),
-            );
+            let key = if is_taken { address.clone() } else { destination };
+            calls.insert(key, (address.clone(), call.clone()));
         }
         Self(calls)
     }

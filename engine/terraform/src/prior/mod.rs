@@ -122,20 +122,15 @@ impl PriorState {
                         .with_hint("Target both addresses, or exclude neither."),
                 );
             }
-            let Some(resource) = configuration
-                .resource(&address.config())
-                .filter(|_| previous.resource.type_name != address.resource.type_name)
-            else {
-                continue;
-            };
-            match types
-                .of_object(&resource.provider.source, &resource.address)
-                .move_from(&previous.resource.type_name, &object.value)
+            let old_type = &previous.resource.type_name;
+            if *old_type != address.resource.type_name
+                && let Some(resource) = configuration.resource(&address.config())
             {
-                Ok(value) => {
-                    (object.value, object.provider.source) = (value, resource.provider.source.clone())
+                let source = &resource.provider.source;
+                match types.of_object(source, &resource.address).move_from(old_type, &object.value) {
+                    Ok(value) => (object.value, object.provider.source) = (value, source.clone()),
+                    Err(error) => diagnostics.push(error.at(resource.header)),
                 }
-                Err(error) => diagnostics.push(error.at(resource.header)),
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Builds the prior state from a state file.
 
-use planscope_config::{Configuration, State, StateObject, StateOutput, StatePathStep};
+use planscope_config::{Configuration, State, StateObject, StateOutput};
 use planscope_secrets::conceal_copies;
 use planscope_value::{Marks, PathStep, Type, Value};
 use rustc_hash::FxHashMap;
@@ -46,16 +46,7 @@ pub(crate) fn read(state: &State, configuration: &Configuration, types: &Provide
 
 /// Marks the parts of `value` that the state lists as sensitive for the object.
 pub fn mark_sensitive(value: Value, stored: &StateObject) -> Value {
-    let step = |step: &StatePathStep| match step {
-        StatePathStep::Attribute(name) => Some(PathStep::Attribute(name.clone())),
-        StatePathStep::Index(key) => key
-            .as_str()
-            .map(|key| PathStep::Key(key.into()))
-            .or(key.as_u64().map(|index| PathStep::Index(index as usize))),
-    };
-    // A path into a set names the element by its value. Such a path stops at the set, so the whole set is marked.
-    let paths = stored.sensitive_paths.iter().map(|path| path.iter().map_while(step).collect::<Vec<_>>());
-    paths.fold(value, |value, path| value.mark_at(&path, &Marks::SENSITIVE))
+    stored.sensitive_paths.iter().fold(value, |value, path| value.mark_at(path, &Marks::SENSITIVE))
 }
 
 pub fn output_value(output: &StateOutput) -> Value {

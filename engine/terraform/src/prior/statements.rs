@@ -114,14 +114,10 @@ impl Statement<'_> {
         if self.module != other.module || this.moves_all_instances() != that.moves_all_instances() {
             return None;
         }
-        let detail = match (this.from.target == that.from.target, this.to.target == that.to.target) {
-            (true, false) => {
-                format!("{} cannot move to both {} and {}.", this.from.target, that.to.target, this.to.target)
-            }
-            (false, true) => format!(
-                "{} and {} cannot both move to {}.",
-                that.from.target, this.from.target, this.to.target
-            ),
+        let (from, to) = (&this.from.target, &this.to.target);
+        let detail = match (*from == that.from.target, *to == that.to.target) {
+            (true, false) => format!("{from} cannot move to both {} and {to}.", that.to.target),
+            (false, true) => format!("{} and {from} cannot both move to {to}.", that.from.target),
             _ => return None,
         };
         let error = Diagnostic::error("Conflicting moved blocks", detail).at(this.header);

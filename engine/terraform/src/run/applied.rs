@@ -24,8 +24,6 @@ fn apply_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (SimulatedApply,
 
     let objects = walked.applied.into_iter().map(|object| (object.address.to_string().into(), object.value));
     let reads = walked.reads.into_iter().map(|read| (read.address.into(), read.after));
-    (
-        SimulatedApply { values: reads.chain(objects).collect(), checks: walked.checks },
-        run.assumptions.edited_reads(),
-    )
+    let values = reads.chain(objects).collect();
+    (SimulatedApply { values, checks: walked.checks }, run.assumptions.edited_reads())
 }

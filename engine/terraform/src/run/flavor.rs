@@ -24,11 +24,6 @@ pub(super) fn choose(inputs: &Inputs<'_>, session: &mut Session<'_>) -> Flavor {
             None => read(),
         }
     };
-    clues
-        .syntax
-        .or(excludes)
-        .or(clues.lock_file)
-        .or_else(by_prior)
-        .or(clues.required_version)
-        .unwrap_or_default()
+    let stated = clues.syntax.or(excludes).or(clues.lock_file);
+    stated.or_else(by_prior).or(clues.required_version).unwrap_or_default()
 }

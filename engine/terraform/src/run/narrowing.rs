@@ -1,5 +1,6 @@
 //! Explains a plan that has no changes by what its targets, exclusions or refresh-only mode left out.
 
+use itertools::Itertools;
 use planscope_plan::{Mode, Narrowing, NarrowingOption, Plan};
 use rustc_hash::FxHashSet;
 
@@ -34,9 +35,6 @@ pub(super) fn of(
         strict: false,
         ..options.clone()
     });
-    let left_out = (!full.has_errors()).then(|| {
-        let mut seen = FxHashSet::default();
-        full.changing_addresses().filter(|address| seen.insert(address.clone())).collect()
-    });
+    let left_out = (!full.has_errors()).then(|| full.changing_addresses().unique().collect());
     Some(Narrowing { option, left_out })
 }

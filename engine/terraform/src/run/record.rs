@@ -59,13 +59,8 @@ impl Provenance for PlanRecord {
     }
 
     fn try_moves(&self, plan: &Plan, files: &dyn Files, blocks: &str) -> Option<MoveTrial> {
-        Some(self.checkpoint.try_moves(
-            &self.after.configuration,
-            &plan.sources,
-            files,
-            &self.catalog,
-            blocks,
-        ))
+        let configuration = &self.after.configuration;
+        Some(self.checkpoint.try_moves(configuration, &plan.sources, files, &self.catalog, blocks))
     }
 
     fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>> {

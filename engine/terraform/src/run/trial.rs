@@ -12,19 +12,9 @@ use crate::{Inputs, Options, Prior, Session, walk};
 
 /// The state of a run just before it planned After.
 pub(super) struct Checkpoint {
-    prior: PriorState,
-    assumptions: Assumptions,
+    pub(super) prior: PriorState,
+    pub(super) assumptions: Assumptions,
     pub(super) options: Options,
-}
-
-impl Run<'_, '_> {
-    pub(super) fn checkpoint(&self, prior: &PriorState) -> Checkpoint {
-        Checkpoint {
-            prior: prior.clone(),
-            assumptions: self.assumptions.clone(),
-            options: self.inputs.options.clone(),
-        }
-    }
 }
 
 impl Checkpoint {

@@ -61,7 +61,7 @@ impl NeededAttributes {
         let mut needs = Self { arguments: written.collect(), ..Self::default() };
         // In JSON syntax, only the schema tells which blocks a `dynamic` key holds, so keep every attribute.
         needs.is_read_whole = needs.arguments.contains("dynamic");
-        let ignored = resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value);
+        let ignored = resource.lifecycle.ignore_changes.as_ref();
         match ignored.filter(|_| resource.address.mode == ResourceMode::Managed) {
             Some(IgnoreChanges::All) => needs.ignored = std::mem::take(&mut needs.arguments),
             Some(IgnoreChanges::Paths(paths)) => {

@@ -1,7 +1,7 @@
 //! Plans Terraform's `action` blocks, and the invocations that triggers and `--invoke` ask for.
 
 use ecow::eco_format;
-use planscope_address::{AbsInstance, InstanceKey};
+use planscope_address::{AbsInstance, InstanceKey, Item};
 use planscope_config::{self as config, ActionRef, ActionTrigger};
 use planscope_graph::Direction;
 use planscope_plan::{Action, Invocation, LifecycleTrigger, TriggerEvent};
@@ -11,22 +11,20 @@ use planscope_value::{Type, Value, convert};
 use super::scope::EvalSite;
 use super::values::InstanceId;
 use super::{Walk, WalkContext};
-use crate::declarations::{DeclarationId, Kind, Name};
+use crate::declarations::{DeclarationId, Kind};
 use crate::decode::DecodeRules;
 use crate::outcome::PlannedChange;
 
 impl WalkContext<'_> {
     fn find_action(&self, target: &AbsInstance) -> Option<DeclarationId> {
         let module = self.declarations.configuration.find(&target.module.path())?;
-        self.declarations.find(module.id, Name::Action(target.resource.clone()))
+        self.declarations.find(module.id, Item::Resource(target.resource.clone()))
     }
 
     /// Returns, for each declaration, whether an action named by `--invoke` needs it.
     pub(super) fn needed_to_invoke(&self) -> Vec<bool> {
-        self.graph.reach(
-            self.request.invoke.iter().filter_map(|target| self.find_action(target)),
-            Direction::Dependencies,
-        )
+        let actions = self.request.invoke.iter().filter_map(|target| self.find_action(target));
+        self.graph.reach(actions, Direction::Dependencies)
     }
 }
 
@@ -37,13 +35,9 @@ impl Walk<'_> {
         action: &config::Action,
         instance: InstanceId,
     ) -> Result<(), Diagnostic> {
-        let action_type = self.types.of_action(action)?;
-        let rules = DecodeRules {
-            schema: action_type.schema(),
-            is_stored: false,
-            is_other_version: self.wants_other_version(&action.provider.source),
-            keeps_foreign: false,
-        };
+        let source = &action.provider.source;
+        let action_type = self.types.of_block(source, &action.address).map_err(|it| it.at(action.header))?;
+        let rules = DecodeRules::unstored(action_type.schema(), self.wants_other_version(source));
         let expansion = self.expand(instance, &action.repetition, action.header);
         let configs = expansion.repeats.iter().map(|repeat| {
             self.decode(&action.body, action.header, rules, EvalSite::repeated(instance, repeat))
@@ -56,16 +50,14 @@ impl Walk<'_> {
     pub(super) fn invoke_actions(&mut self) {
         for target in &self.context.request.invoke {
             let found = self.find_action(target).zip(self.values.find(&target.module));
-            let keys = found
-                .and_then(|(id, instance)| self.values.expansion(instance, id))
-                .map(|expansion| &expansion.repeats);
-            let keys = keys
-                .into_iter()
-                .flat_map(|repeats| repeats.iter())
-                .filter(|repeat| target.key.is_none() || target.key == repeat.key);
-            let runs: Vec<_> = keys
-                .filter_map(|repeat| found.and_then(|(id, instance)| self.run(id, instance, &repeat.key)))
-                .collect();
+            let mut runs = Vec::new();
+            if let Some((id, instance)) = found
+                && let Some(expansion) = self.values.expansion(instance, id)
+            {
+                let wanted =
+                    expansion.repeats.iter().filter(|it| target.key.is_none() || target.key == it.key);
+                runs.extend(wanted.filter_map(|it| self.run(id, instance, &it.key)));
+            }
             if runs.is_empty() && found.is_none_or(|(id, _)| !self.failed[id.index()]) {
                 let error = Diagnostic::error(
                     "No such action to invoke",
@@ -82,25 +74,15 @@ impl Walk<'_> {
     /// Plans the invocations that the changes trigger. This comes last, because an action may use the
     /// resource that triggers it.
     pub(super) fn trigger_actions(&mut self) {
-        let mut found = Vec::new();
-        for planned in self
-            .changes
-            .all
-            .iter()
-            .filter(|planned| !planned.change.is_ghost && planned.change.deposed.is_none())
+        for planned in self.changes.all.iter().filter(|it| !it.change.is_ghost && it.change.deposed.is_none())
         {
-            let Some(resource) = planned.declaration.and_then(|id| self.declarations[id].resource()) else {
-                continue;
-            };
+            let Some(resource) = planned.resource(self.declarations) else { continue };
             for (index, trigger) in resource.lifecycle.action_triggers.iter().enumerate() {
-                found.push(self.runs_of(planned, index, trigger));
+                match self.runs_of(planned, index, trigger) {
+                    Ok(runs) => self.results.invocations.extend(runs),
+                    Err(error) => self.results.diagnostics.push(error),
+                }
             }
-        }
-        for runs in found {
-            runs.map_or_else(
-                |error| self.results.diagnostics.push(error),
-                |runs| self.results.invocations.extend(runs),
-            );
         }
     }
 
@@ -118,7 +100,7 @@ impl Walk<'_> {
         };
         let repeat =
             self.values.expansion(instance, id).and_then(|expansion| expansion.find(&planned.address.key));
-        let place = repeat.map_or(EvalSite::module(instance), |repeat| EvalSite::repeated(instance, repeat));
+        let place = EvalSite::repeated(instance, repeat);
         if !self.is_enabled(trigger, place)? {
             return Ok(Vec::new());
         }
@@ -157,7 +139,7 @@ impl Walk<'_> {
         instance: InstanceId,
         place: EvalSite<'_>,
     ) -> Result<Option<Invocation>, Diagnostic> {
-        let id = self.declarations.find(self.values[instance].module, Name::Action(entry.action.clone()));
+        let id = self.declarations.find(self.values[instance].module, Item::Resource(entry.action.clone()));
         let Some(id) =
             id.filter(|&id| self.values.expansion(instance, id).is_some() && !self.failed[id.index()])
         else {
@@ -176,11 +158,9 @@ impl Walk<'_> {
     fn run(&self, id: DeclarationId, instance: InstanceId, key: &InstanceKey) -> Option<Invocation> {
         let Kind::Action(action) = self.declarations[id].kind else { return None };
         let index = self.values.expansion(instance, id)?.position(key)?;
-        let module = &self.values[instance];
+        let item = Item::Resource(action.address.clone());
         Some(Invocation {
-            action: module
-                .plan_address
-                .instance(planscope_plan::Item::Resource(action.address.clone()), key.clone()),
+            action: self.values[instance].plan_address.instance(item, key.clone()),
             provider: eco_format!("{}", action.provider.source),
             config: self.values.get(instance, id)?.as_elements()?.get(index)?.clone(),
             trigger: None,

@@ -30,7 +30,7 @@ impl Walk<'_> {
         change: &Change,
     ) {
         let block = subject.block;
-        let is_noted = self.doubts.coincidences.last().is_some_and(|last| last.block == block.id);
+        let is_noted = self.results.coincidences.last().is_some_and(|last| last.block == block.id);
         if prior.source.is_none() || is_noted || !matches!(change.action, Action::NoOp | Action::Update) {
             return;
         }
@@ -52,6 +52,6 @@ impl Walk<'_> {
                 marks: [new, old].map(Value::deep_marks),
             })
         };
-        self.doubts.coincidences.extend(block.source.arguments.iter().find_map(coincidence));
+        self.results.coincidences.extend(block.source.arguments.iter().find_map(coincidence));
     }
 }

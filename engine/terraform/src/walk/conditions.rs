@@ -30,24 +30,14 @@ pub(super) enum ConditionKind {
     Assertion,
 }
 
-/// How a list of conditions came out for one instance.
-pub(super) struct ConditionResults {
-    status: CheckStatus,
-    problems: Vec<EcoString>,
-    marks: Marks,
-}
-
 impl Checks {
     pub(super) fn new(declarations: &Declarations<'_>) -> Self {
         let mut found: Vec<_> =
             declarations.iter().filter_map(|(id, _)| Some((id, unchecked(declarations, id)?))).collect();
         found.sort_by_key(|(_, check)| !check.is_block());
         let by_declaration = found.iter().enumerate().map(|(index, (id, _))| (*id, index)).collect();
-        Self {
-            all: found.into_iter().map(|(_, check)| check).collect(),
-            by_declaration,
-            instances: FxHashMap::default(),
-        }
+        let all = found.into_iter().map(|(_, check)| check).collect();
+        Self { all, by_declaration, instances: FxHashMap::default() }
     }
 
     /// Sets a declaration's status once it is planned. Until then the status is unknown. With no instances, it passes.
@@ -57,6 +47,18 @@ impl Checks {
             check.status =
                 check.instances.iter().map(|instance| instance.status).max().unwrap_or(CheckStatus::Pass);
         }
+    }
+
+    /// Adds a result, or merges it into the one that its instance has already.
+    fn record(&mut self, id: DeclarationId, result: CheckInstance) {
+        let Some(check) = self.by_declaration.get(&id).map(|&index| &mut self.all[index]) else { return };
+        let index = *self.instances.entry(result.address.clone()).or_insert(check.instances.len());
+        let Some(recorded) = check.instances.get_mut(index) else { return check.instances.push(result) };
+        recorded.status = recorded.status.max(result.status);
+        recorded.problems.extend(result.problems);
+        recorded.assumptions.extend(result.assumptions);
+        recorded.assumptions.sort();
+        recorded.assumptions.dedup();
     }
 }
 
@@ -96,11 +98,8 @@ impl Walk<'_> {
         problem: EcoString,
     ) {
         let address = self.values[instance].plan_address.child(Item::Check(name.into()));
-        self.record(
-            id,
-            &address,
-            ConditionResults { status: CheckStatus::Fail, problems: vec![problem], marks: Marks::NONE },
-        );
+        let (status, problems) = (CheckStatus::Fail, vec![problem]);
+        self.checks.record(id, CheckInstance { address, status, problems, assumptions: Vec::new() });
     }
 
     /// Tests the conditions for the instance at `address`, and reports those that fail.
@@ -115,19 +114,16 @@ impl Walk<'_> {
         if place.instance.is_none() || conditions.is_empty() {
             return;
         }
-        let mut verdict =
-            ConditionResults { status: CheckStatus::Pass, problems: Vec::new(), marks: Marks::NONE };
+        let (mut worst, mut problems, mut marks) = (CheckStatus::Pass, Vec::new(), Marks::NONE);
         for condition in conditions {
-            let status = match self.holds(condition, place, &mut verdict.marks) {
+            let status = match self.holds(condition, place, &mut marks) {
                 Ok(Some(true)) => CheckStatus::Pass,
                 Ok(None) => CheckStatus::Unknown,
                 Ok(Some(false)) => {
                     let message = self.failure_message(condition, place);
-                    self.report(Diagnostic {
-                        address: Some(address.into()),
-                        ..self.failure(condition, rule, &message)
-                    });
-                    verdict.problems.push(message);
+                    let failure = self.failure(condition, rule, &message);
+                    self.report(Diagnostic { address: Some(address.into()), ..failure });
+                    problems.push(message);
                     CheckStatus::Fail
                 }
                 Err(error) => {
@@ -135,9 +131,10 @@ impl Walk<'_> {
                     CheckStatus::Error
                 }
             };
-            verdict.status = verdict.status.max(status);
+            worst = worst.max(status);
         }
-        self.record(id, address, verdict);
+        let (address, assumptions) = (address.clone(), marks.assumptions().to_vec());
+        self.checks.record(id, CheckInstance { address, status: worst, problems, assumptions });
     }
 
     /// Whether the condition holds, or `None` if that is not known yet. A stand-in never fails a condition,
@@ -187,26 +184,17 @@ impl Walk<'_> {
     fn failure_message(&self, condition: &Condition, place: EvalSite<'_>) -> EcoString {
         let message = self.evaluate(&condition.error_message, place).ok();
         let message = message.and_then(|message| convert(&message, &Type::String).ok());
-        match &message {
-            Some(message) if message.marks().is_secret() => {
-                "The error message is not shown, as it holds a sensitive value.".into()
-            }
-            _ => message
-                .as_ref()
-                .and_then(|message| message.as_str())
-                .map_or("The condition is false.", str::trim)
-                .into(),
+        if message.as_ref().is_some_and(|message| message.marks().is_secret()) {
+            return "The error message is not shown, as it holds a sensitive value.".into();
         }
+        message.as_ref().and_then(|it| it.as_str()).map_or("The condition is false.", str::trim).into()
     }
 
     fn failure(&self, condition: &Condition, rule: ConditionKind, message: &EcoString) -> Diagnostic {
         let span = condition.condition.span;
         // A refresh-only plan changes nothing, so a resource's failed condition is only a warning.
-        let of_resource = if self.request.mode == planscope_plan::Mode::RefreshOnly {
-            Diagnostic::warning
-        } else {
-            Diagnostic::error
-        };
+        let is_refresh = self.request.mode == planscope_plan::Mode::RefreshOnly;
+        let of_resource = if is_refresh { Diagnostic::warning } else { Diagnostic::error };
         match rule {
             ConditionKind::Validation(source) => Diagnostic::error("Invalid value for variable", message)
                 .at(source)
@@ -215,25 +203,5 @@ impl Walk<'_> {
             ConditionKind::Postcondition => of_resource("Postcondition failed", message).at(span),
             ConditionKind::Assertion => Diagnostic::warning("Check failed", message).at(span),
         }
-    }
-
-    fn record(&mut self, id: DeclarationId, address: &Address, verdict: ConditionResults) {
-        let Checks { all, by_declaration, instances } = &mut self.checks;
-        let Some(check) = by_declaration.get(&id).map(|&index| &mut all[index]) else { return };
-        let index = *instances.entry(address.clone()).or_insert_with(|| {
-            check.instances.push(CheckInstance {
-                address: address.clone(),
-                status: CheckStatus::Pass,
-                problems: Vec::new(),
-                assumptions: Vec::new(),
-            });
-            check.instances.len() - 1
-        });
-        let recorded = &mut check.instances[index];
-        recorded.status = recorded.status.max(verdict.status);
-        recorded.problems.extend(verdict.problems);
-        recorded.assumptions.extend(verdict.marks.assumptions());
-        recorded.assumptions.sort();
-        recorded.assumptions.dedup();
     }
 }

@@ -4,16 +4,15 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
-use planscope_address::ResourceMode;
+use planscope_address::{Item, ResourceMode};
 use planscope_eval::{AbsentFile, Scope};
-use planscope_plan::{Action, Address, AssumptionKind, ChangeReason};
+use planscope_plan::{Action, Address, AssumptionKind, Change, ChangeReason};
 use planscope_providers::InstanceRequest;
 use planscope_syntax::{Diagnostic, FileUse, Files, Severity, Span, join_path};
 use planscope_value::{Marks, Path, Value, convert};
 
 use super::Walk;
 use super::resources::ResourceInstance;
-use crate::declarations::Name;
 use crate::guesses::with_secrets_guessed;
 use crate::prior::PriorObject;
 
@@ -56,10 +55,7 @@ impl Walk<'_> {
         }
         change.after = value.clone();
         if deferral.is_none() && value.is_wholly_known() {
-            self.reads.push((
-                subject.address.clone(),
-                planscope_plan::Change { before: value.clone(), ..change.clone() },
-            ));
+            self.reads.push((subject.address.clone(), Change { before: value.clone(), ..change.clone() }));
         }
         change.reason = deferral.or(block.resource.check.as_ref().map(|_| ChangeReason::CheckNested));
         if change.reason.is_some() && self.plans_changes() {
@@ -83,12 +79,9 @@ impl Walk<'_> {
     /// Stores the result in the simulated state, where moves and partial plans expect to find it.
     fn keep_result(&mut self, subject: &ResourceInstance<'_>, value: &Value) {
         let vertex = self.results.lineage.add_independent();
-        let object = |provider| PriorObject {
-            source: Some(subject.block.source.clone()),
-            ..PriorObject::new(subject.address.clone(), provider, value.clone(), vertex)
-        };
-        let object = self.provider_address(subject).map(object);
-        self.results.applied.extend(object);
+        let Some(provider) = self.resolve_provider(subject) else { return };
+        let object = PriorObject::new(subject.address.clone(), provider.address, value.clone(), vertex);
+        self.results.applied.push(PriorObject { source: Some(subject.block.source.clone()), ..object });
     }
 
     /// Reads the data source. The result comes from the user, the state, the provider's own rule, or else a stand-in.
@@ -119,12 +112,8 @@ impl Walk<'_> {
         let value = match (self.assumptions.given(key), read) {
             (Some(given), read) => {
                 let base = read.unwrap_or_else(|_| {
-                    block.resource_type.simulate_apply(
-                        &subject.plan_address,
-                        &block.resource_type.deferred_read(request),
-                        0,
-                        assume(),
-                    )
+                    let deferred = block.resource_type.deferred_read(request);
+                    block.resource_type.simulate_apply(&subject.plan_address, &deferred, 0, assume())
                 });
                 let id = assume();
                 let refuse = |detail| {
@@ -169,7 +158,7 @@ impl Walk<'_> {
     /// Marks a made-up result with its provider's alias. Another configuration may be another account, where
     /// the same query gets another answer.
     fn through_alias(&self, subject: &ResourceInstance<'_>, result: Value) -> Value {
-        let alias = self.provider_address(subject).and_then(|provider| provider.alias);
+        let alias = self.resolve_provider(subject).and_then(|provider| provider.address.alias);
         let Some(marks) = alias.filter(|_| result.is_provisional()).map(|it| Marks::approximation(&it))
         else {
             return result;
@@ -184,7 +173,7 @@ impl Walk<'_> {
         let module = self.declarations[subject.block.id].module;
         let name = subject.block.resource.check.as_ref();
         let Some((name, check)) =
-            name.and_then(|name| Some((name, self.declarations.find(module, Name::Check(name.clone()))?)))
+            name.and_then(|name| Some((name, self.declarations.find(module, Item::Check(name.clone()))?)))
         else {
             return self.report_for(subject, [error]);
         };

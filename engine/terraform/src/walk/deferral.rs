@@ -67,7 +67,7 @@ impl Walk<'_> {
                 matches!(declarations[id].kind, Kind::ModuleEnd { .. })
                     || (declarations[id].is_managed() && changes.pending(id, None).is_some())
             };
-            declarations.iter().map(|(id, _)| id).filter(|&id| behind[id.index()] && matters(id)).collect()
+            declarations.ids().filter(|&id| behind[id.index()] && matters(id)).collect()
         };
         self.changing_dependencies.entry(start).or_insert_with(find).clone()
     }

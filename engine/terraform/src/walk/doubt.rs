@@ -2,7 +2,7 @@
 //! the provider. The plan does not state those as certain.
 
 use ecow::EcoString;
-use planscope_address::{AbsInstance, InstanceKey, ResourceMode};
+use planscope_address::{AbsInstance, InstanceKey, Item, ResourceMode};
 use planscope_plan::{BlindSpot, BlindSpotKind, Doubt, MayReplace};
 use planscope_value::{Marks, Origin, Path, PathStep, Value};
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use super::managed::EXISTING;
 use super::repeats::{Expansion, ExpansionKind};
 use super::resources::{ResourceBlock, ResourceInstance};
 use super::values::InstanceId;
-use crate::declarations::{DeclarationId, Name};
+use crate::declarations::DeclarationId;
 use crate::guesses::{differs_for_sure, is_unset};
 use crate::prior::PriorObject;
 
@@ -21,8 +21,6 @@ pub(super) struct Doubts {
     /// The instances whose update may be no change at all, and the reads that wait for them, each with the
     /// marks of the stand-ins behind it. The real plan may know the values that these make unknown.
     pub(super) updates: FxHashMap<EcoString, Marks>,
-    pub(super) deletes: Vec<BlindSpot>,
-    pub(super) coincidences: Vec<super::Coincidence>,
 }
 
 impl Doubts {
@@ -39,16 +37,10 @@ impl Doubts {
 }
 
 impl Walk<'_> {
-    /// Whether the part at `path` may be the same in both objects once real values replace the stand-ins.
-    pub(super) fn may_be_unchanged(
-        &self,
-        address: &str,
-        before: &Value,
-        after: &Value,
-        path: &[PathStep],
-    ) -> bool {
+    /// Whether the values may be the same once real values replace the stand-ins.
+    pub(super) fn may_be_unchanged(&self, address: &str, before: &Value, after: &Value) -> bool {
         let is_in_doubt = |origin: &Origin| self.doubts.updates.contains_key(&origin.address);
-        let (before, after) = (nearest_part(before, path), nearest_part(after, path));
+
         let has_guess = !(before.deep_marks().is_exact() && after.deep_marks().is_exact());
         // An attribute that the provider computes anew is a result of the change, never its cause.
         let is_sure_to_wait = |origin: &Origin| origin.address != address && !is_in_doubt(origin);
@@ -57,7 +49,7 @@ impl Walk<'_> {
             waits_in_doubt |= part.as_unknown().is_some_and(|unknown| is_in_doubt(&unknown.origin));
             !part.is_wholly_known() && !self.doubts.updates.is_empty()
         });
-        (has_guess || waits_in_doubt) && !differs_for_sure(&before, &after, &is_sure_to_wait)
+        (has_guess || waits_in_doubt) && !differs_for_sure(before, after, &is_sure_to_wait)
     }
 
     /// Pairs each path that would force a replacement with the reason to doubt it. Returns `None` if any is certain.
@@ -76,8 +68,9 @@ impl Walk<'_> {
             let doubt = if prior.is_some_and(|object| object.recorded.is_some()) || is_unrecorded(path) {
                 Doubt::OtherVersion
             } else {
-                let is_in_doubt = self.may_be_unchanged(&subject.plan_address, before, after, path)
-                    && !self.overrides_default(subject, before, after, path);
+                let (old, new) = (&nearest_part(before, path), &nearest_part(after, path));
+                let is_in_doubt = self.may_be_unchanged(&subject.plan_address, old, new)
+                    && !self.overrides_default(subject.block, old, new, path);
                 is_in_doubt.then_some(Doubt::StandIn)?
             };
             Some(MayReplace { path: path.clone(), doubt })
@@ -86,21 +79,14 @@ impl Walk<'_> {
     }
 
     /// Whether an exact value replaces a default that the simulated apply filled in. That is a certain change.
-    fn overrides_default(
-        &self,
-        subject: &ResourceInstance<'_>,
-        before: &Value,
-        after: &Value,
-        path: &[PathStep],
-    ) -> bool {
-        let (old, new) = (nearest_part(before, path), nearest_part(after, path));
+    fn overrides_default(&self, block: &ResourceBlock<'_>, old: &Value, new: &Value, path: &Path) -> bool {
         let is_simulated =
             self.assumptions.find(EXISTING).is_some_and(|id| old.marks().assumptions() == [id]);
-        let is_predictable = |name: &EcoString| subject.block.resource_type.fills_predictably(name);
+        let is_predictable = |name: &EcoString| block.resource_type.fills_predictably(name);
         is_simulated
             && !old.marks().chosen
             && new.deep_marks().is_exact()
-            && (is_unset(&old) || path.first().and_then(PathStep::name).is_some_and(is_predictable))
+            && (is_unset(old) || path.first().and_then(PathStep::name).is_some_and(is_predictable))
     }
 
     /// The marks of each `count` or `for_each` on the way to the instance, outermost first.
@@ -109,12 +95,8 @@ impl Walk<'_> {
         if !subject.repeat.marks.is_guess() {
             return Vec::new();
         }
-        let calls = self.expansions_of_calls(&subject.address);
-        calls
-            .into_iter()
-            .map(|expansion| expansion.marks.clone())
-            .chain([subject.expansion_marks.clone()])
-            .collect()
+        let of_calls = self.expansions_of_calls(&subject.address).into_iter().map(|it| &it.marks);
+        of_calls.chain([subject.expansion_marks]).cloned().collect()
     }
 
     /// Spares an object whose key is gone only according to a stand-in, and records a blind spot instead of a
@@ -129,7 +111,7 @@ impl Walk<'_> {
         let Some(grounds) = self.doubt_about_key(block.id, object) else { return false };
         let kind = BlindSpotKind::DoubtfulDelete { assumptions: self.assumptions.keys_of(&grounds) };
         let address = (&object.address).into();
-        self.doubts.deletes.push(BlindSpot::new(address, kind, Some(block.resource.header)));
+        self.results.doubtful_deletes.push(BlindSpot::new(address, kind, Some(block.resource.header)));
         // A partial plan lists all the objects that it leaves alone in `keep_untouched`.
         if !self.request.filter.is_partial() {
             self.reads.push((object.address.clone(), self.planned_removal(object, None, None).change));
@@ -140,7 +122,7 @@ impl Walk<'_> {
     /// The marks of the `count` or `for_each` that lacks the object's key, if its real value may have that key.
     fn doubt_about_key(&self, id: DeclarationId, object: &PriorObject) -> Option<Marks> {
         let address = &object.address;
-        let own = self.values.find(&address.module).and_then(|module| self.values.expansion(module, id));
+        let own = self.values.expansion_at(&address.module, id);
         let expansions = self.expansions_of_calls(address).into_iter().chain(own);
         let keys = address.module.steps().iter().map(|step| &step.key).chain([&address.key]);
         let lacking =
@@ -168,9 +150,8 @@ impl Walk<'_> {
         let (mut found, mut instance) = (Vec::new(), Some(InstanceId::ROOT));
         for step in address.module.steps() {
             let Some(parent) = instance else { break };
-            let start =
-                self.declarations.find(self.values[parent].module, Name::ModuleStart(step.name.clone()));
-            found.extend(start.and_then(|start| self.values.expansion(parent, start)));
+            let call = self.declarations.find(self.values[parent].module, Item::Module(step.name.clone()));
+            found.extend(call.and_then(|call| self.world().expansion(parent, call)));
             instance = self.values.child(parent, &step.name, &step.key);
         }
         found

@@ -54,10 +54,8 @@ impl Walk<'_> {
         };
         let value = self.evaluate(expr, EvalSite::module(instance))?;
         let has_unknown_keys = !value.is_known() || matches!(value.view(), View::Set(_));
-        let value = match value
-            .first_origin()
-            .filter(|_| has_unknown_keys && self.doubts.may_be_known(&value))
-        {
+        let origin = value.first_origin().filter(|_| has_unknown_keys && self.doubts.may_be_known(&value));
+        let value = match origin {
             Some(origin) => {
                 let grounds = self.doubts.updates.get(&origin.address).unwrap_or(const { &Marks::NONE });
                 Value::placeholder_for(&origin.to_string(), &[]).with_marks(grounds).with_marks(value.marks())

@@ -55,14 +55,13 @@ fn restore_path(config: Value, prior: &Value, traversal: &Traversal, by_schema: 
 
 /// The spans of the arguments and blocks that `ignore_changes` ignores as a whole.
 pub(super) fn ignored_spans(resource: &Resource) -> Vec<Span> {
-    let names: Vec<&EcoString> =
-        match resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {
-            None => return Vec::new(),
-            Some(IgnoreChanges::All) => return vec![resource.body.span],
-            Some(IgnoreChanges::Paths(paths)) => {
-                paths.iter().filter(|it| it.steps.is_empty()).map(|it| &it.root.text).collect()
-            }
-        };
+    let names: Vec<&EcoString> = match &resource.lifecycle.ignore_changes {
+        None => return Vec::new(),
+        Some(IgnoreChanges::All) => return vec![resource.body.span],
+        Some(IgnoreChanges::Paths(paths)) => {
+            paths.iter().filter(|it| it.steps.is_empty()).map(|it| &it.root.text).collect()
+        }
+    };
     let arguments = crate::outcome::source_block(resource).arguments;
     arguments.into_iter().filter(|(name, _)| names.contains(&name)).map(|(_, span)| span).collect()
 }

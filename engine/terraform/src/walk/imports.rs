@@ -50,7 +50,8 @@ impl Walk<'_> {
                 AbsInstance { module, resource: import.to.resource.clone(), key: key(&import.to.key)? };
             let id = self.import_id(import, place)?;
             let identity = import.identity.as_ref().map(|expr| self.evaluate(expr, place)).transpose()?;
-            let wanted = PendingImport { id, identity, header: import.header, target: import.to.span };
+            let planned = plan::Import { id, identity, generated_config: None };
+            let wanted = PendingImport { import: planned, header: import.header, target: import.to.span };
             if imports.insert(address.clone(), wanted).is_some() && self.flavor() == Flavor::OpenTofu {
                 let error = Diagnostic::error("Duplicate import", format!("{address} is imported twice."));
                 return Err(error.at(import.header).with_hint("Give each import its own instance key."));
@@ -92,17 +93,15 @@ impl Walk<'_> {
     ) -> Result<Value, Diagnostic> {
         let key = format!("import of {}", request.address);
         let mut assume = || self.assumptions.note(&key, AssumptionKind::Import, Some(wanted.header));
-        resource_type.import(request, &wanted.id, &mut assume).map_err(|error| error.at(wanted.header))
+        resource_type.import(request, &wanted.import.id, &mut assume).map_err(|error| error.at(wanted.header))
     }
 
     pub(super) fn check_import_targets(&mut self, block: &ResourceBlock<'_>) {
         for (address, wanted) in &block.imports {
-            let expansion =
-                self.values.find(&address.module).and_then(|module| self.values.expansion(module, block.id));
-            if expansion
-                .is_none_or(|expansion| expansion.find(&address.key).is_none() && !expansion.marks.is_guess())
-                && !self.failed[block.id.index()]
-            {
+            let expansion = self.values.expansion_at(&address.module, block.id);
+            let may_exist =
+                expansion.is_some_and(|it| it.find(&address.key).is_some() || it.marks.is_guess());
+            if !may_exist && !self.failed[block.id.index()] {
                 let hint = "Import to a key that the count or for_each has.";
                 self.report(no_target(address, wanted).with_hint(hint));
             }
@@ -141,25 +140,15 @@ impl Walk<'_> {
     ) -> Result<(), Diagnostic> {
         let source = &import.provider.source;
         let resource_type = self.types.of_object(source, &address.resource);
-        let mut change = blank_change(
-            address.into(),
-            eco_format!("{source}"),
-            &resource_type,
-            block_names(resource_type.schema(), None),
-            None,
-        );
-        let request = InstanceRequest {
-            address: change.address.text(),
-            config: &Value::NULL,
-            provider_config: &Value::NULL,
-        };
+        let mut change = blank_change(address.into(), eco_format!("{source}"), &resource_type, None, None);
+        let null = &Value::NULL;
+        let request = InstanceRequest { address: &change.address, config: null, provider_config: null };
         change.before = self.import_object(&request, wanted, &resource_type)?;
         change.after = change.before.clone();
         change.assumptions = change.before.deep_marks().assumptions().to_vec();
         let generated_config =
             Some(resource_block(import, &change.before, resource_type.schema().map(AsRef::as_ref)));
-        change.importing =
-            Some(plan::Import { id: wanted.id.clone(), identity: wanted.identity.clone(), generated_config });
+        change.importing = Some(plan::Import { generated_config, ..wanted.import.clone() });
         let vertex = self.results.lineage.add_independent();
         let address = address.clone();
         self.changes.add(PlannedChange {

@@ -3,7 +3,7 @@
 use planscope_address::ResourceMode;
 use planscope_config::IgnoreChanges;
 use planscope_plan::{self as plan, Action, AssumptionKind, Change, ChangeReason};
-use planscope_providers::{self as providers, Planned as Proposal};
+use planscope_providers::{self as providers, InstanceRequest, Planned as Proposal};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Path, PathStep, Type, Value};
 
@@ -11,7 +11,7 @@ use super::other_version::{doubt_other_edits, upgraded};
 use super::replace_triggers::ForcedReplacement;
 use super::resources::{ResourceInstance, open_elements};
 use super::{Walk, ignore_changes, unknown};
-use crate::declarations::Declarations;
+use crate::declarations::{Declaration, DeclarationId, Declarations};
 use crate::guesses::without_guesses;
 use crate::prior::PriorObject;
 
@@ -21,22 +21,22 @@ pub(super) const EXISTING: &str = "existing objects";
 impl Walk<'_> {
     /// Plans the instance, and returns the value that references to it see.
     pub(super) fn managed(&mut self, subject: &ResourceInstance<'_>, config: Value) -> Value {
-        let prior = self.prior.take(&subject.address);
         if !self.plans_changes() {
-            return prior
-                .map_or_else(|| unknown(Type::Dynamic, &subject.plan_address), |object| object.value);
+            return self.take_prior_value(subject);
         }
+        let prior = self.prior.take(&subject.address);
         let provider = self.provider_config(subject);
+        let request = subject.request(&config, &provider);
         let mut planned = self.planned_instance(subject, prior.as_ref(), &config);
         let change = &mut planned.change;
         if prior.is_none() {
-            self.import(subject, &config, &provider, change);
+            self.import(subject, request, change);
         }
         if let Some(recorded) = prior.as_ref().and_then(|object| object.recorded.as_ref()) {
             change.before = subject.block.resource_type.recall_foreign(&change.before, recorded, &config);
         }
         if let Some(object) = prior.as_ref().filter(|object| !object.unrecorded.is_empty()) {
-            change.before = upgraded(subject, object, &change.before, &config, &provider);
+            change.before = upgraded(subject, object, &change.before, request);
         }
         let forced = self.forced_replacement(subject, prior.as_ref());
         let is_incomplete = self.failed[subject.block.id.index()] && !config.is_wholly_known();
@@ -44,12 +44,12 @@ impl Walk<'_> {
             change.action = Action::Create;
             // The real tools report a trigger that fires even when there is nothing to replace.
             change.reason = forced.sure.filter(|reason| matches!(reason, ChangeReason::Triggered { .. }));
-            change.after = self.propose(subject, None, &config, &provider).value;
+            change.after = self.propose(subject, None, request).value;
         } else if is_incomplete && prior.as_ref().is_some_and(|object| object.is_incomplete) {
             // With an error on both sides, there are no values that could differ.
             (change.action, change.after) = (Action::NoOp, change.before.clone());
         } else {
-            self.update_or_replace(subject, &config, &provider, forced, prior.as_ref(), change);
+            self.update_or_replace(subject, request, forced, prior.as_ref(), change);
             prior.iter().for_each(|object| self.note_coincidence(subject, object, &config, change));
         }
         let value = match self.is_simulation() {
@@ -60,22 +60,12 @@ impl Walk<'_> {
         value
     }
 
-    fn import(
-        &mut self,
-        subject: &ResourceInstance<'_>,
-        config: &Value,
-        provider: &Value,
-        change: &mut Change,
-    ) {
+    fn import(&mut self, subject: &ResourceInstance<'_>, request: InstanceRequest<'_>, change: &mut Change) {
         let Some(wanted) = subject.block.imports.get(&subject.address) else { return };
-        match self.import_object(&subject.request(config, provider), wanted, &subject.block.resource_type) {
+        match self.import_object(&request, wanted, &subject.block.resource_type) {
             Ok(object) => {
                 change.assumptions.extend(object.deep_marks().assumptions());
-                change.importing = Some(plan::Import {
-                    id: wanted.id.clone(),
-                    identity: wanted.identity.clone(),
-                    generated_config: None,
-                });
+                change.importing = Some(wanted.import.clone());
                 change.before = object;
             }
             Err(error) => self.report_for(subject, [error]),
@@ -105,23 +95,22 @@ impl Walk<'_> {
     fn update_or_replace(
         &mut self,
         subject: &ResourceInstance<'_>,
-        config: &Value,
-        provider: &Value,
+        request: InstanceRequest<'_>,
         forced: ForcedReplacement,
         prior: Option<&PriorObject>,
         change: &mut Change,
     ) {
-        let block = subject.block;
+        let (block, config) = (subject.block, request.config);
         let lifecycle = &block.resource.lifecycle;
         let before = &change.before;
-        let mut proposal = match lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {
+        let mut proposal = match lifecycle.ignore_changes.as_ref() {
             _ if prior.is_some_and(|object| object.tainted) => unchanged(before),
             Some(IgnoreChanges::All) => unchanged(before),
             Some(IgnoreChanges::Paths(paths)) => {
-                let config = ignore_changes::restore(config, before, paths, change.has_schema);
-                self.propose(subject, Some(before), &config, provider)
+                let config = &ignore_changes::restore(config, before, paths, change.has_schema);
+                self.propose(subject, Some(before), InstanceRequest { config, ..request })
             }
-            None => self.propose(subject, Some(before), config, provider),
+            None => self.propose(subject, Some(before), request),
         };
         let mut doubts = self
             .doubt_replacement(subject, prior, (before, &proposal.value), &proposal.replace_paths)
@@ -145,19 +134,17 @@ impl Walk<'_> {
             }
             change.action = if is_same && doubts.is_empty() { Action::NoOp } else { Action::Update };
             let may_be_no_change =
-                || is_same || self.may_be_unchanged(&subject.plan_address, before, &proposal.value, &[]);
+                || is_same || self.may_be_unchanged(&subject.plan_address, before, &proposal.value);
             if change.action == Action::Update && may_be_no_change() {
-                self.doubts.updates.insert(
-                    subject.plan_address.text().clone(),
-                    proposal.value.deep_marks().union(&before.deep_marks()).without_secrecy(),
-                );
+                let grounds = proposal.value.deep_marks().union(&before.deep_marks()).without_secrecy();
+                self.doubts.updates.insert(subject.plan_address.text().clone(), grounds);
             }
             change.may_replace = doubts;
             change.after = proposal.value;
             return;
         }
         // The new object is planned from nothing, so `ignore_changes` does not apply to it.
-        change.after = self.propose(subject, None, config, provider).value;
+        change.after = self.propose(subject, None, request).value;
         change.action = if lifecycle.forgets() {
             Action::CreateThenForget
         } else if self.creates_first[block.id.index()].is_some() {
@@ -171,14 +158,13 @@ impl Walk<'_> {
         &mut self,
         subject: &ResourceInstance<'_>,
         prior: Option<&Value>,
-        config: &Value,
-        provider: &Value,
+        request: InstanceRequest<'_>,
     ) -> Proposal {
         let plan =
-            |config: &Value| subject.block.resource_type.plan(&subject.request(config, provider), prior);
-        let mut proposal = plan(config);
+            |config: &Value| subject.block.resource_type.plan(&InstanceRequest { config, ..request }, prior);
+        let mut proposal = plan(request.config);
         if !proposal.errors.is_empty()
-            && let Some(certain) = without_guesses(config)
+            && let Some(certain) = without_guesses(request.config)
         {
             // Keep only the errors that remain whatever the stand-ins stand for.
             proposal.errors = plan(&certain).errors;
@@ -200,13 +186,10 @@ impl Walk<'_> {
         let replacements =
             prior.map_or(0, |object| object.replacements + u32::from(change.action.is_replace()));
         let assumption = self.assumptions.note(EXISTING, AssumptionKind::Existing, None);
-        let value = block.resource_type.simulate_apply(
-            &subject.plan_address,
-            &change.after,
-            replacements,
-            assumption,
-        );
-        let Some(provider) = self.provider_address(subject) else { return value };
+        let address = &subject.plan_address;
+        let value = block.resource_type.simulate_apply(address, &change.after, replacements, assumption);
+        let Some(provider) = self.resolve_provider(subject).map(|it| it.address) else { return value };
+        let vertex = self.generation.vertex(block.id);
         let creates_first = self.creates_first[block.id.index()];
         self.results.applied.push(PriorObject {
             create_before_destroy: creates_first.is_some(),
@@ -217,25 +200,15 @@ impl Walk<'_> {
             expansion_marks: self.expansion_marks(subject),
             is_incomplete,
             source: Some(block.source.clone()),
-            ..PriorObject::new(
-                subject.address.clone(),
-                provider,
-                value.clone(),
-                self.generation.vertex(block.id),
-            )
+            ..PriorObject::new(subject.address.clone(), provider, value.clone(), vertex)
         });
         value
     }
 
     /// Warns of each address to replace that names no instance.
     pub(super) fn check_replace_requests(&mut self) {
-        for address in self
-            .context
-            .request
-            .replace
-            .iter()
-            .filter(|address| address.resource.mode == ResourceMode::Managed)
-        {
+        let requests = self.context.request.replace.iter();
+        for address in requests.filter(|address| address.resource.mode == ResourceMode::Managed) {
             let id = self.declarations.find_resource(&address.config());
             if id.and_then(|id| self.changes.of_block(id, &address.module, Some(&address.key))).is_none() {
                 let warning =
@@ -285,16 +258,11 @@ pub(crate) fn inherit_create_before_destroy(
     declarations: &Declarations<'_>,
     selected: &[bool],
 ) -> Vec<Option<Span>> {
-    let mut settings = vec![None; declarations.len()];
-    let mut pending = Vec::new();
-    for (id, resource) in declarations.resources().filter(|(id, _)| selected[id.index()]) {
-        if let Some(setting) =
-            resource.lifecycle.create_before_destroy.as_ref().filter(|setting| setting.value)
-        {
-            settings[id.index()] = Some(setting.span);
-            pending.push(id);
-        }
-    }
+    let own = |(id, declaration): (DeclarationId, &Declaration<'_>)| {
+        declaration.resource()?.lifecycle.create_before_destroy.filter(|_| selected[id.index()])
+    };
+    let mut settings: Vec<_> = declarations.iter().map(own).collect();
+    let mut pending = Vec::from_iter(declarations.ids().filter(|id| settings[id.index()].is_some()));
     while let Some(id) = pending.pop() {
         for used in declarations[id].prerequisites() {
             if settings[used.target.index()].is_none() {

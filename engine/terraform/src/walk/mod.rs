@@ -218,11 +218,9 @@ impl WalkContext<'_> {
 
     fn selection(&self) -> Vec<bool> {
         match self.request.mode {
-            Mode::Destroy => self
-                .declarations
-                .iter()
-                .map(|(_, declaration)| !matches!(declaration.kind, Kind::Check(_)))
-                .collect(),
+            Mode::Destroy => {
+                self.declarations.iter().map(|(_, it)| !matches!(it.kind, Kind::Check(_))).collect()
+            }
             _ if !self.request.invoke.is_empty() => self.needed_to_invoke(),
             _ => self.request.filter.select(self.declarations, self.graph),
         }
@@ -312,16 +310,15 @@ impl<'a> Walk<'a> {
             Kind::Check(check) => self.check_block(id, check, instance),
             Kind::Provider(Some(provider)) => self.provider(id, provider, instance)?,
             Kind::ModuleStart { call, child } => self.start_module(id, call, child, instance),
-            Kind::ModuleEnd { call, child } => self.end_module(id, call, child, instance),
+            Kind::ModuleEnd { call, child, .. } => self.end_module(id, call, child, instance),
             Kind::RemoteModule(call) => self.closed_module(id, call, instance)?,
             Kind::Missing if self.declarations.configuration.has_syntax_errors => {
                 self.failed[id.index()] = true
             }
-            Kind::Missing => self.values.set(
-                instance,
-                id,
-                self.assumptions.stand_in(&declaration.address, AssumptionKind::Missing, None),
-            ),
+            Kind::Missing => {
+                let value = self.assumptions.stand_in(&declaration.address, AssumptionKind::Missing, None);
+                self.values.set(instance, id, value)
+            }
             Kind::Resource(_) | Kind::Provider(None) => {}
         }
         Ok(())
@@ -364,8 +361,7 @@ impl<'a> Walk<'a> {
             checks: self.checks.all,
             variables,
             applied_outputs,
-            doubtful_deletes: self.doubts.deletes,
-            coincidences: self.doubts.coincidences,
+
             values: self.values,
             budget: self.budget.remainder(),
             ..self.results

@@ -1,5 +1,6 @@
 //! Plans calls of modules that have their files: the instances at the call's start, and the outputs at its end.
 
+use ecow::EcoString;
 use planscope_address::InstanceKey;
 use planscope_config::{ModuleCall, ModuleId};
 use planscope_plan::Item;
@@ -26,13 +27,8 @@ impl Walk<'_> {
             if self.budget.hold(4 * ENTRY_BYTES + plan_address.len() as u64, call.header).is_err() {
                 break;
             }
-            self.values.add(ExpandedModule {
-                module: child,
-                plan_address,
-                address,
-                parent: Some(parent),
-                repeat: repeat.clone(),
-            });
+            let (parent, repeat) = (Some(parent), repeat.clone());
+            self.values.add(ExpandedModule { module: child, plan_address, address, parent, repeat });
         }
         self.values.set_expansion(parent, id, expansion);
     }
@@ -44,16 +40,12 @@ impl Walk<'_> {
         child: ModuleId,
         parent: InstanceId,
     ) {
-        let start = self.declarations.start_of(child);
-        let Some(expansion) = start.and_then(|start| self.values.expansion(parent, start)) else { return };
+        let Some(expansion) = self.world().expansion(parent, id) else { return };
         let names = self.declarations.configuration[child].module.outputs.keys();
         let outputs_of = |key: &InstanceKey| {
             let instance = self.values.child(parent, &call.name, key);
-            Value::object(
-                names
-                    .clone()
-                    .filter_map(|name| Some((name.clone(), self.world().output_value(instance?, name)?))),
-            )
+            let output = |name: &EcoString| Some((name.clone(), self.world().output_value(instance?, name)?));
+            Value::object(names.clone().filter_map(output))
         };
         let instances: Vec<Value> = expansion.repeats.iter().map(|repeat| outputs_of(&repeat.key)).collect();
         let expansion = expansion.clone();

@@ -23,15 +23,13 @@ impl Walk<'_> {
         let id = block.id;
         let Some(address) = self.declarations.block_address(id) else { return };
         for object in self.prior.take_block(&address) {
-            if !self.request.filter.admits_in_block(&object.address) || self.is_undecided(id, &object.address)
+            if self.request.filter.admits_in_block(&object.address)
+                && !self.is_undecided(id, &object.address)
+                && !self.spare_if_in_doubt(block, &object)
             {
-                continue;
+                let reason = self.why_left_over(id, &object.address);
+                self.remove(object, Some((id, block.source.clone())), Some(reason));
             }
-            if self.spare_if_in_doubt(block, &object) {
-                continue;
-            }
-            let reason = self.why_left_over(id, &object.address);
-            self.remove(object, Some((id, block.source.clone())), Some(reason));
         }
     }
 
@@ -42,10 +40,8 @@ impl Walk<'_> {
         }
         let address =
             AbsResource { module: self.values[module].address.clone(), resource: resource.address.clone() };
-        let spared = self
-            .prior
-            .left_of(&address)
-            .filter(|object| !self.request.filter.admits_in_block(&object.address));
+        let spared =
+            self.prior.left_of(&address).filter(|it| !self.request.filter.admits_in_block(&it.address));
         let (mut listed, mut named) = (Vec::new(), Vec::new());
         for object in spared {
             match &object.address.key {
@@ -74,10 +70,9 @@ impl Walk<'_> {
             if self.lies_in_closed_module(&object.address) {
                 self.closed_objects.push(object);
             } else {
-                let reason = if object.previous_address.is_some() {
-                    ChangeReason::NoMoveTarget
-                } else {
-                    ChangeReason::NoResourceConfig
+                let reason = match object.previous_address {
+                    Some(_) => ChangeReason::NoMoveTarget,
+                    None => ChangeReason::NoResourceConfig,
                 };
                 self.remove(object, None, Some(reason));
             }
@@ -102,12 +97,9 @@ impl Walk<'_> {
         if self.plans_changes() && !self.request.filter.is_partial() {
             return Vec::new();
         }
-        let current = self.prior.iter().filter(|object| {
-            object.address.resource.mode == ResourceMode::Managed && object.deposed.is_none()
-        });
-        current
-            .map(|object| (object.address.clone(), self.planned_removal(object, None, None).change))
-            .collect()
+        let current = self.prior.iter().filter(|it| it.deposed.is_none());
+        let managed = current.filter(|it| it.address.resource.mode == ResourceMode::Managed);
+        managed.map(|it| (it.address.clone(), self.planned_removal(it, None, None).change)).collect()
     }
 
     /// Adds the objects of `existing` that got no change to the plan's reads, beside the data sources.
@@ -145,9 +137,7 @@ impl Walk<'_> {
         planned.change.action = if is_kept { Action::Forget } else { Action::Delete };
         planned.change.reason = reason.filter(|_| object.deposed.is_none());
         planned.change.after = Value::NULL;
-        if let Some(expansion) =
-            id.and_then(|id| self.values.expansion(self.values.find(&object.address.module)?, id))
-        {
+        if let Some(expansion) = id.and_then(|id| self.values.expansion_at(&object.address.module, id)) {
             planned.change.assumptions = expansion.marks.assumptions().to_vec();
         }
         self.add_change(planned);
@@ -164,9 +154,10 @@ impl Walk<'_> {
 
     fn is_forgotten(&self, address: &AbsInstance) -> bool {
         let block = address.config();
-        self.declarations.configuration.modules.iter().any(|node| {
-            node.module.removed.iter().any(|removed| !removed.destroy && removed.covers(&node.path, &block))
-        })
+        self.declarations
+            .configuration
+            .removed_blocks()
+            .any(|(path, it)| !it.destroy && it.covers(path, &block))
     }
 
     /// Whether the address lies in a module whose files are absent or could not be read.
@@ -177,23 +168,14 @@ impl Walk<'_> {
     /// Whether a `count` or `for_each` on the way to the object could not be decided.
     fn is_undecided(&self, id: DeclarationId, address: &AbsInstance) -> bool {
         let mut instance = InstanceId::ROOT;
-        let is_open = |instance, id| {
-            self.values
-                .expansion(instance, id)
-                .is_none_or(|expansion| expansion.shape == ExpansionKind::Undecided)
-        };
         for step in address.module.steps() {
-            let start = self.declarations.find(
-                self.values[instance].module,
-                crate::declarations::Name::ModuleStart(step.name.clone()),
-            );
-            if start.is_none_or(|start| is_open(instance, start)) {
+            if self.world().call_expansion(instance, &step.name).is_none() {
                 return true;
             }
             let Some(child) = self.values.child(instance, &step.name, &step.key) else { return false };
             instance = child;
         }
-        is_open(instance, id)
+        self.values.expansion(instance, id).is_none_or(|it| it.shape == ExpansionKind::Undecided)
     }
 
     fn why_left_over(&self, id: DeclarationId, address: &AbsInstance) -> ChangeReason {

@@ -2,6 +2,7 @@
 
 use ecow::EcoString;
 use planscope_plan::{Doubt, MayReplace};
+use planscope_providers::InstanceRequest;
 use planscope_value::{Path, Value};
 
 use super::resources::ResourceInstance;
@@ -13,12 +14,11 @@ pub(super) fn upgraded(
     subject: &ResourceInstance<'_>,
     object: &PriorObject,
     stored: &Value,
-    config: &Value,
-    provider: &Value,
+    request: InstanceRequest<'_>,
 ) -> Value {
     let Some(mut attributes) = stored.as_attributes().cloned() else { return stored.clone() };
-    let proposed = subject.block.resource_type.plan(&subject.request(config, provider), Some(stored)).value;
-    let is_unset = |name: &&EcoString| config.get(name).is_none_or(Value::is_null);
+    let proposed = subject.block.resource_type.plan(&request, Some(stored)).value;
+    let is_unset = |name: &&EcoString| request.config.get(name).is_none_or(Value::is_null);
     for name in object.unrecorded.iter().filter(is_unset) {
         if let Some(default) =
             proposed.get(name).filter(|value| value.is_wholly_known() && value.size().is_none())

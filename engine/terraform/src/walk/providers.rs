@@ -1,8 +1,8 @@
 //! Evaluates provider configurations, and finds the one that each resource instance uses.
 
 use planscope_address::InstanceKey;
-use planscope_config::ProviderConfig;
 use planscope_config::address::AbsProvider;
+use planscope_config::{ProviderConfig, ResolvedProvider};
 use planscope_syntax::Diagnostic;
 use planscope_value::{Type, Value, convert};
 
@@ -46,45 +46,25 @@ impl Walk<'_> {
         instance: InstanceId,
     ) -> Result<Value, Diagnostic> {
         let schema = self.types.provider(&provider.source).config_schema();
-        let rules = DecodeRules {
-            schema: schema.as_ref(),
-            is_stored: false,
-            is_other_version: self.wants_other_version(&provider.source),
-            keeps_foreign: false,
-        };
-        let value = match &provider.for_each {
-            None => self.decode(&provider.body, provider.header, rules, EvalSite::module(instance))?,
-            Some(expr) => {
-                let keys = self.evaluate(expr, EvalSite::module(instance))?;
-                let repeats = expansion::for_each(&keys).map_err(|error| error.at(expr.span))?;
-                let mut configs = Vec::new();
-                for repeat in &repeats {
-                    if let InstanceKey::String(key) = &repeat.key {
-                        configs.push((
-                            key.clone(),
-                            self.decode(
-                                &provider.body,
-                                provider.header,
-                                rules,
-                                EvalSite::repeated(instance, repeat),
-                            )?,
-                        ));
-                    }
-                }
-                Value::object(configs).with_marks(&keys.marks().of_instances())
-            }
-        };
-        Ok(value)
+        let rules = DecodeRules::unstored(schema.as_ref(), self.wants_other_version(&provider.source));
+        let decode = |place| self.decode(&provider.body, provider.header, rules, place);
+        let Some(expr) = &provider.for_each else { return decode(EvalSite::module(instance)) };
+        let keys = self.evaluate(expr, EvalSite::module(instance))?;
+        let repeats = expansion::for_each(&keys).map_err(|error| error.at(expr.span))?;
+        let mut configs = Vec::new();
+        for repeat in &repeats {
+            let config = decode(EvalSite::repeated(instance, repeat))?;
+            configs.extend(repeat.key.as_string().map(|key| (key.clone(), config)));
+        }
+        Ok(Value::object(configs).with_marks(&keys.marks().of_instances()))
     }
 
-    pub(super) fn provider_address(&self, subject: &ResourceInstance<'_>) -> Option<AbsProvider> {
+    pub(super) fn resolve_provider<'s>(
+        &'s self,
+        subject: &'s ResourceInstance<'_>,
+    ) -> Option<ResolvedProvider<'s>> {
         let module = self.values[subject.module].module;
-        Some(
-            self.declarations
-                .configuration
-                .resolve_provider(module, &subject.block.resource.provider)?
-                .address,
-        )
+        self.declarations.configuration.resolve_provider(module, &subject.block.resource.provider)
     }
 
     /// The arguments of the instance's provider. They are null if it has no block, or has an error.
@@ -103,19 +83,15 @@ impl Walk<'_> {
         else {
             return Ok(None);
         };
-        let module = self.values[subject.module].module;
-        let resolved =
-            self.declarations.configuration.resolve_provider(module, &subject.block.resource.provider);
-        let Some((written_in, expr)) = resolved.and_then(|resolved| resolved.key) else {
+        let Some((written_in, expr)) = self.resolve_provider(subject).and_then(|resolved| resolved.key)
+        else {
             return Ok(Some(value.clone()));
         };
 
         // The key is written on the resource itself, or in the `providers` of a call around it.
         let of_call = outwards().map(|instance| &self.values[instance]).find_map(|called| {
-            called
-                .parent
-                .filter(|&parent| self.values[parent].module == written_in)
-                .map(|parent| EvalSite::repeated(parent, &called.repeat))
+            let parent = called.parent.filter(|&parent| self.values[parent].module == written_in)?;
+            Some(EvalSite::repeated(parent, &called.repeat))
         });
         let key = convert(&self.evaluate(expr, of_call.unwrap_or(subject.place()))?, &Type::String).ok();
         let config = key.as_ref().and_then(|key| value.get(key.as_str()?));

@@ -15,7 +15,7 @@ use super::Walk;
 use super::repeats::{ExpansionKind, Repeat, key_step};
 use super::scope::{EvalContext, EvalSite};
 use super::values::InstanceId;
-use crate::declarations::{DeclarationId, Name};
+use crate::declarations::DeclarationId;
 use crate::prior::calls::RemoteCall;
 use crate::prior::implied_module_move;
 
@@ -137,14 +137,11 @@ impl EvalContext<'_> {
         for step in address.steps() {
             let Some(instance) = parent else { return Presence::Undecided };
             let module = self.values[instance].module;
-            let find = |name| self.declarations.find(module, name);
+
             if !self.declarations.configuration[module].module.calls.contains_key(&step.name) {
                 return Presence::Gone;
             }
-            let id =
-                find(Name::ModuleStart(step.name.clone())).or_else(|| find(Name::Module(step.name.clone())));
-            let expansion = id.and_then(|id| self.values.expansion(instance, id));
-            let Some(expansion) = expansion.filter(|it| it.shape != ExpansionKind::Undecided) else {
+            let Some(expansion) = self.call_expansion(instance, &step.name) else {
                 return Presence::Undecided;
             };
             if expansion.find(&step.key).is_none() {

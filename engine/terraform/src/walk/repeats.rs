@@ -56,12 +56,9 @@ impl Expansion {
         let whole = match self.shape {
             ExpansionKind::Single => values.into_iter().next().unwrap_or(Value::NULL),
             ExpansionKind::Count => Value::tuple(values),
-            ExpansionKind::ForEach => Value::object(self.repeats.iter().zip(values).filter_map(
-                |(repeat, value)| match &repeat.key {
-                    InstanceKey::String(key) => Some((key.clone(), value)),
-                    InstanceKey::None | InstanceKey::Int(_) => None,
-                },
-            )),
+            ExpansionKind::ForEach => {
+                Value::object(self.repeats.iter().filter_map(|it| it.key.as_string().cloned()).zip(values))
+            }
             ExpansionKind::Undecided => unknown(Type::Dynamic, address),
         };
         whole.with_marks(&self.marks.of_instances())

@@ -1,6 +1,6 @@
 //! Applies `replace_triggered_by`, which replaces an instance because another one changes.
 
-use planscope_address::InstanceKey;
+use planscope_address::{InstanceKey, Item};
 use planscope_config::{Access, ReplaceTrigger};
 use planscope_eval::Scope;
 use planscope_plan::{Action, Change, ChangeReason, Doubt};
@@ -11,7 +11,6 @@ use super::Walk;
 use super::repeats::key_step;
 use super::scope::EvalSite;
 use super::values::InstanceId;
-use crate::declarations::Name;
 
 /// Whether an instance is replaced whatever its arguments say, and why.
 #[derive(Default)]
@@ -33,7 +32,7 @@ impl Walk<'_> {
         for trigger in triggers {
             let target = self
                 .declarations
-                .find(self.values[instance].module, Name::Resource(trigger.resource.clone()));
+                .find(self.values[instance].module, Item::Resource(trigger.resource.clone()));
             let Some(target) = target.filter(|&target| self.declarations[target].resource().is_some()) else {
                 continue;
             };

@@ -8,7 +8,7 @@ use ecow::{EcoString, eco_format};
 use planscope_address::{AbsInstance, ResourceMode};
 use planscope_config::Resource;
 use planscope_config::address::ProviderSource;
-use planscope_plan::{Action, Address, Change, Item, SourceBlock};
+use planscope_plan::{Action, Address, Change, Import, Item, SourceBlock};
 use planscope_providers::{InstanceRequest, ResourceType};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, Span};
@@ -43,8 +43,7 @@ pub(super) type Imports = BTreeMap<AbsInstance, PendingImport>;
 
 /// What an `import` block says about one instance.
 pub(super) struct PendingImport {
-    pub(super) id: EcoString,
-    pub(super) identity: Option<Value>,
+    pub(super) import: Import,
     pub(super) header: Span,
     pub(super) target: Span,
 }
@@ -77,28 +76,24 @@ impl ResourceInstance<'_> {
 
 impl Walk<'_> {
     pub(super) fn resource(&mut self, id: DeclarationId, resource: &Resource, modules: &[InstanceId]) {
-        let is_other_version = self.wants_other_version(&resource.provider.source);
-        let resource_type = self.types.of_resource(resource).unwrap_or_else(|error| {
+        let source = &resource.provider.source;
+        let is_other_version = self.wants_other_version(source);
+        let resource_type = self.types.of_block(source, &resource.address).unwrap_or_else(|error| {
+            let error = error.at(resource.header);
             self.report(if is_other_version { as_version_warning(error) } else { error });
-            self.types.of_object(&resource.provider.source, &resource.address)
+            self.types.of_object(source, &resource.address)
         });
         let is_managed = resource.address.mode == ResourceMode::Managed;
-        let awaited =
-            if is_managed || modules.is_empty() { AwaitedChanges::default() } else { self.awaited(id) };
-        let imports = if is_managed { self.imports_into(id) } else { Imports::default() };
-        let (source, block_names) =
-            (Arc::new(source_block(resource)), block_names(resource_type.schema(), Some(&resource.body)));
-        let provider = eco_format!("{}", resource.provider.source);
         let block = ResourceBlock {
             id,
             resource,
-            resource_type,
             is_other_version,
-            provider,
-            block_names,
-            source,
-            awaited,
-            imports,
+            provider: eco_format!("{source}"),
+            block_names: block_names(resource_type.schema(), Some(&resource.body)),
+            resource_type,
+            source: Arc::new(source_block(resource)),
+            awaited: if is_managed || modules.is_empty() { Default::default() } else { self.awaited(id) },
+            imports: if is_managed { self.imports_into(id) } else { Imports::default() },
         };
         for &module in modules {
             let expansion = self.expand(module, &resource.repetition, resource.header);
@@ -137,18 +132,10 @@ impl Walk<'_> {
         let subject = ResourceInstance { block, module, repeat, expansion_marks, plan_address, address };
         if !self.request.filter.admits_in_block(&subject.address) {
             self.skipped.push(subject.address.clone());
-            return self
-                .prior
-                .take(&subject.address)
-                .map_or_else(|| unknown(Type::Dynamic, &subject.plan_address), |object| object.value);
+            return self.take_prior_value(&subject);
         }
-        self.test(
-            block.id,
-            &subject.plan_address,
-            &resource.lifecycle.preconditions,
-            ConditionKind::Precondition,
-            subject.place(),
-        );
+        let (lifecycle, address, place) = (&resource.lifecycle, &subject.plan_address, subject.place());
+        self.test(block.id, address, &lifecycle.preconditions, ConditionKind::Precondition, place);
         let held = self.budget.held();
         let config = self.config_of(&subject);
         if self.budget.check_room(config.footprint(), resource.header).is_err() || self.is_refused() {
@@ -156,31 +143,28 @@ impl Walk<'_> {
         }
         let value = match resource.address.mode {
             ResourceMode::Managed => self.managed(&subject, config),
-            ResourceMode::Data | ResourceMode::Ephemeral | ResourceMode::Action => {
-                self.data(&subject, config)
-            }
+            _ => self.data(&subject, config),
         };
         self.pay_for_instance(&subject, &value, held);
         let value = match value.as_attributes().filter(|_| block.is_other_version && value.rest().is_none()) {
             // Another major version of the provider may have attributes that this one lacks.
             Some(attributes) => {
-                let rest = Value::placeholder(
-                    subject.plan_address.text().clone(),
-                    self.assumptions.assume_provider(&resource.provider.source),
-                );
+                let assumption = self.assumptions.assume_provider(&resource.provider.source);
+                let rest = Value::placeholder(address.text().clone(), assumption);
                 Value::open_object(attributes.clone(), rest).with_marks(value.marks())
             }
             None => value,
         };
         let value = open_blocks(&value, &block.block_names);
-        self.test(
-            block.id,
-            &subject.plan_address,
-            &resource.lifecycle.postconditions,
-            ConditionKind::Postcondition,
-            subject.place().with_self(&value),
-        );
+        let place = place.with_self(&value);
+        self.test(block.id, address, &lifecycle.postconditions, ConditionKind::Postcondition, place);
         value
+    }
+
+    /// The value that references see of an instance that is not planned.
+    pub(super) fn take_prior_value(&mut self, subject: &ResourceInstance<'_>) -> Value {
+        let prior = self.prior.take(&subject.address);
+        prior.map_or_else(|| unknown(Type::Dynamic, &subject.plan_address), |object| object.value)
     }
 
     /// Decodes a body, and returns its arguments or the first error in them.
@@ -216,11 +200,8 @@ impl Walk<'_> {
     ) {
         for diagnostic in diagnostics {
             let span = diagnostic.span.or(Some(subject.block.resource.header));
-            self.report(Diagnostic {
-                address: Some(subject.plan_address.text().clone()),
-                span,
-                ..diagnostic
-            });
+            let address = Some(subject.plan_address.text().clone());
+            self.report(Diagnostic { address, span, ..diagnostic });
         }
     }
 
@@ -232,16 +213,13 @@ impl Walk<'_> {
         config: &Value,
     ) -> PlannedChange {
         let block = subject.block;
-        let mut change = blank_change(
-            subject.plan_address.clone(),
-            block.provider.clone(),
-            &block.resource_type,
-            block.block_names.clone(),
-            prior,
-        );
-        change.block = Some(block.source.clone());
-        change.is_ghost = subject.repeat.is_ghost;
-        change.assumptions = self.rests_on(config.deep_marks().union(&subject.repeat.marks), block);
+        let (address, provider) = (subject.plan_address.clone(), block.provider.clone());
+        let change = Change {
+            block: Some(block.source.clone()),
+            is_ghost: subject.repeat.is_ghost,
+            assumptions: self.rests_on(config.deep_marks().union(&subject.repeat.marks), block),
+            ..blank_change(address, provider, &block.resource_type, Some(&block.block_names), prior)
+        };
         PlannedChange {
             change,
             address: subject.address.clone(),
@@ -271,13 +249,8 @@ impl Walk<'_> {
         source: Option<Arc<SourceBlock>>,
     ) -> PlannedChange {
         let resource_type = self.types.of_object(&object.provider.source, &object.address.resource);
-        let mut change = blank_change(
-            (&object.address).into(),
-            eco_format!("{}", object.provider.source),
-            &resource_type,
-            block_names(resource_type.schema(), None),
-            Some(object),
-        );
+        let provider = eco_format!("{}", object.provider.source);
+        let mut change = blank_change((&object.address).into(), provider, &resource_type, None, Some(object));
         change.block = source.or_else(|| object.source.clone());
         PlannedChange {
             change,
@@ -293,16 +266,16 @@ impl Walk<'_> {
     }
 
     pub(super) fn add_change(&mut self, planned: PlannedChange) {
-        let resource = planned.declaration.and_then(|id| self.declarations[id].resource());
-        if let Some(resource) =
-            resource.filter(|_| planned.change.action.destroys() && planned.change.deposed.is_none())
-            && let Some(guard) = resource.lifecycle.prevent_destroy.as_ref().filter(|guard| guard.value)
+        if planned.change.action.destroys()
+            && planned.change.deposed.is_none()
+            && let Some(resource) = planned.resource(self.declarations)
+            && let Some(guard) = resource.lifecycle.prevent_destroy
         {
             let detail =
                 format!("{} would be destroyed, but its block sets prevent_destroy.", planned.address);
             let error = Diagnostic::error("Instance cannot be destroyed", detail)
                 .at(resource.header)
-                .with_label(guard.span, "It is set here.");
+                .with_label(guard, "It is set here.");
             let error = Diagnostic { address: Some(planned.change.address.text().clone()), ..error };
             let reported = self.results.diagnostics.len();
             self.report(
@@ -310,7 +283,7 @@ impl Walk<'_> {
             );
             // A destroy that only follows from an earlier error is not reported.
             if self.results.diagnostics.get(reported).is_some_and(Diagnostic::is_error) {
-                self.results.prevented_destroys.insert(planned.change.address.clone(), guard.span);
+                self.results.prevented_destroys.insert(planned.change.address.clone(), guard);
             }
         }
         self.changes.add(planned);
@@ -356,7 +329,7 @@ pub(super) fn blank_change(
     address: Address,
     provider: EcoString,
     resource_type: &ResourceType,
-    block_names: Arc<[EcoString]>,
+    known_block_names: Option<&Arc<[EcoString]>>,
     prior: Option<&PriorObject>,
 ) -> Change {
     let before = prior.map_or(Value::NULL, |object| object.value.clone());
@@ -369,7 +342,7 @@ pub(super) fn blank_change(
         provider,
         after: before.clone(),
         before,
-        block_names,
+        block_names: known_block_names.cloned().unwrap_or_else(|| block_names(resource_type.schema(), None)),
         has_schema: resource_type.schema().is_some(),
         ..Change::new(address, Action::NoOp)
     }

@@ -1,22 +1,33 @@
 //! Resolves the names in an expression, such as `var.x` or `each.key`, to the values that the walk has computed.
 
-use planscope_address::{InstanceKey, Reference, Subject};
+use ecow::EcoString;
+use planscope_address::{InstanceKey, Item, Reference, Subject};
 use planscope_config::{ModuleId, Variable};
 use planscope_eval::{AbsentFile, Assumed, Budget, Flavor, Phase, Scope, WORKING_DIRECTORY, evaluate};
 use planscope_plan::AssumptionKind;
 use planscope_syntax::hcl::{Expr, Traversal};
 use planscope_syntax::{Diagnostic, FileReads, FileUse, Files, Side, Span, WithheldFiles};
-use planscope_value::{AssumptionId, Marks, Type, Value};
+use planscope_value::{AssumptionId, Marks, Origin, Type, Value};
 
 use super::hashes::senders_result;
 use super::redactions::SecretStandIns;
-use super::repeats::{ExpansionKind, Repeat};
+use super::repeats::{Expansion, ExpansionKind, Repeat};
 use super::values::{InstanceId, Values};
 use super::{Walk, WalkContext, unknown};
 use crate::Options;
 use crate::assumptions::Assumptions;
 use crate::assumptions::absent_files::{self, FileRequester};
-use crate::declarations::{DeclarationId, Declarations, Kind, Name, subject_in};
+use crate::declarations::{Declaration, DeclarationId, Declarations, Kind, subject_in};
+
+// The origins of the unknowns that stand for these names where a block has no instance.
+const COUNT_INDEX: &str = "count.index";
+const EACH_KEY: &str = "each.key";
+const EACH_VALUE: &str = "each.value";
+
+/// Whether an unknown stands for a name that has no value here, and not for something that an apply decides.
+pub(super) fn is_unbound_name(origin: &Origin) -> bool {
+    ["", COUNT_INDEX, EACH_KEY, EACH_VALUE].contains(&origin.address.as_str())
+}
 
 /// Where an expression is evaluated: in which module instance, and for which instance of its block.
 #[derive(Clone, Copy)]
@@ -25,7 +36,7 @@ pub(super) struct EvalSite<'a> {
     pub(super) instance: Option<InstanceId>,
     /// The module that the expression is in. It is read only when `instance` is `None`.
     module: ModuleId,
-    repeat: Option<&'a Repeat>,
+    pub(super) repeat: Option<&'a Repeat>,
     itself: Option<&'a Value>,
 }
 
@@ -34,8 +45,8 @@ impl<'a> EvalSite<'a> {
         Self { instance: Some(instance), ..Self::anywhere_in(ModuleId::ROOT) }
     }
 
-    pub(super) fn repeated(instance: InstanceId, repeat: &'a Repeat) -> Self {
-        Self { repeat: Some(repeat), ..Self::module(instance) }
+    pub(super) fn repeated(instance: InstanceId, repeat: impl Into<Option<&'a Repeat>>) -> Self {
+        Self { repeat: repeat.into(), ..Self::module(instance) }
     }
 
     pub(super) fn anywhere_in(module: ModuleId) -> Self {
@@ -72,9 +83,20 @@ impl<'a> EvalContext<'a> {
         self.declarations.configuration.side
     }
 
+    /// The instances of a module call in one instance of the calling module. `None` if they are not decided.
+    pub(super) fn call_expansion(&self, parent: InstanceId, call: &EcoString) -> Option<&'a Expansion> {
+        let id = self.declarations.find(self.values[parent].module, Item::Module(call.clone()))?;
+        self.expansion(parent, id).filter(|expansion| expansion.shape != ExpansionKind::Undecided)
+    }
+
+    /// The instances of a resource or a module call.
+    pub(super) fn expansion(&self, instance: InstanceId, id: DeclarationId) -> Option<&'a Expansion> {
+        self.values.expansion(instance, self.declarations.expanded_by(id))
+    }
+
     /// The value of a module instance's output. `None` if the module has no such output.
-    pub(super) fn output_value(&self, instance: InstanceId, name: &ecow::EcoString) -> Option<Value> {
-        let id = self.declarations.find(self.values[instance].module, Name::Output(name.clone()))?;
+    pub(super) fn output_value(&self, instance: InstanceId, name: &EcoString) -> Option<Value> {
+        let id = self.declarations.find(self.values[instance].module, Item::Output(name.clone()))?;
         let value = self.values.get(instance, id).cloned();
         Some(value.unwrap_or_else(|| unknown(Type::Dynamic, &self.declarations[id].address)))
     }
@@ -115,24 +137,24 @@ impl Scope for WalkScope<'_> {
     fn resolve(&self, traversal: &Traversal) -> Result<(Value, usize), Diagnostic> {
         let subject = subject_in(self.flavor(), Reference::parse(traversal)?.subject);
         Ok(match subject {
-            Subject::Variable(name) => (self.declared(Name::Variable(name)), 1),
-            Subject::Local(name) => (self.declared(Name::Local(name)), 1),
+            Subject::Variable(name) => (self.declared(Item::Variable(name)), 1),
+            Subject::Local(name) => (self.declared(Item::Local(name)), 1),
             Subject::Resource { resource, .. } => {
                 let has_keyword = traversal.root.text != resource.type_name
                     || traversal.root.text == resource.mode.keyword();
-                (self.declared(Name::Resource(resource)), 1 + usize::from(has_keyword))
+                (self.declared(Item::Resource(resource)), 1 + usize::from(has_keyword))
             }
             Subject::Module { name, key, output } => {
                 match output.and_then(|output| self.output(&name, &key, &output)) {
                     Some(value) => (value, 2 + usize::from(!key.is_none())),
-                    None => (self.declared(Name::Module(name)), 1),
+                    None => (self.declared(Item::Module(name)), 1),
                 }
             }
-            Subject::Count(_) => (self.key(Type::Number, "count.index"), 1),
-            Subject::Each(name) if name == "key" => (self.key(Type::String, "each.key"), 1),
+            Subject::Count(_) => (self.key(Type::Number, COUNT_INDEX), 1),
+            Subject::Each(name) if name == "key" => (self.key(Type::String, EACH_KEY), 1),
             Subject::Each(_) => {
                 let value = self.place.repeat.and_then(|repeat| repeat.each_value.clone());
-                (value.unwrap_or_else(|| unknown(Type::Dynamic, "each.value")), 1)
+                (value.unwrap_or_else(|| unknown(Type::Dynamic, EACH_VALUE)), 1)
             }
             Subject::Path(name) => (self.path(&name), 1),
             Subject::Terraform(name) | Subject::Tofu(name) if name == "applying" => {
@@ -212,7 +234,7 @@ impl WalkScope<'_> {
     }
 
     /// A declaration's value, which is unknown if it has failed or was not planned.
-    fn declared(&self, name: Name) -> Value {
+    fn declared(&self, name: Item) -> Value {
         let Some(id) = self.world.declarations.find(self.module(), name) else {
             return unknown(Type::Dynamic, "");
         };
@@ -221,38 +243,27 @@ impl WalkScope<'_> {
     }
 
     fn undetermined(&self, id: DeclarationId) -> Value {
-        let declaration = &self.world.declarations[id];
-        match declaration.kind {
-            Kind::Variable { variable, .. } => {
-                unknown(variable.constraint.ty.without_optional(), &declaration.address)
-                    .with_marks(&declared_marks(variable))
-            }
+        let Declaration { kind, address, .. } = &self.world.declarations[id];
+        let expansion = || self.world.expansion(self.place.instance?, id);
+        match kind {
+            Kind::Variable { variable, .. } => unknown(variable.constraint.ty.without_optional(), address)
+                .with_marks(&declared_marks(variable)),
             // A reference to a missing instance of a call does not wait for the module's end. Give the call's
             // keys, so that it still fails.
-            Kind::ModuleEnd { child, .. } => {
-                let start = self.place.instance.zip(self.world.declarations.start_of(child));
-                let instance = unknown(Type::Dynamic, &declaration.address);
-                match start.and_then(|(parent, start)| self.world.values.expansion(parent, start)) {
-                    Some(expansion) => {
-                        expansion.combine(vec![instance; expansion.repeats.len()], &declaration.address)
-                    }
-                    None => instance,
-                }
-            }
-            _ => unknown(Type::Dynamic, &declaration.address),
+            Kind::ModuleEnd { .. } => match expansion() {
+                Some(it) => it.combine(vec![unknown(Type::Dynamic, address); it.repeats.len()], address),
+                None => unknown(Type::Dynamic, address),
+            },
+            _ => unknown(Type::Dynamic, address),
         }
     }
 
     /// One output of one module instance. The rest of the module may not be planned yet, so this must not
     /// read the value of the whole call.
-    fn output(&self, call: &ecow::EcoString, key: &InstanceKey, output: &ecow::EcoString) -> Option<Value> {
-        let values = self.world.values;
+    fn output(&self, call: &EcoString, key: &InstanceKey, output: &EcoString) -> Option<Value> {
         let parent = self.place.instance?;
-        let start = self.world.declarations.find(self.module(), Name::ModuleStart(call.clone()))?;
-        let expansion = values
-            .expansion(parent, start)
-            .filter(|expansion| expansion.shape != ExpansionKind::Undecided)?;
-        let value = self.world.output_value(values.child(parent, call, key)?, output)?;
+        let expansion = self.world.call_expansion(parent, call)?;
+        let value = self.world.output_value(self.world.values.child(parent, call, key)?, output)?;
         Some(value.with_marks(&expansion.marks.of_instances().of_part()))
     }
 

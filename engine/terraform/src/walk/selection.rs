@@ -1,10 +1,10 @@
 //! Decides which declarations and objects take part in a plan with `--target` or `--exclude`.
 
-use planscope_address::{ConfigResource, ModulePath};
+use planscope_address::{ConfigResource, Item, ModulePath};
 use planscope_graph::Direction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::declarations::{DeclarationId, Declarations, Kind, Name};
+use crate::declarations::{DeclarationId, Declarations, Kind};
 use crate::filter::{Filter, reaches};
 use crate::graphs::plan::PlanGraph;
 use crate::lineage::Lineage;
@@ -21,10 +21,8 @@ impl Filter {
             Self::Only(targets) => {
                 let named = closed_modules(declarations)
                     .filter(|(_, path)| targets.iter().any(|it| reaches(it, path)));
-                touched()
-                    .flat_map(|id| with_actions(declarations, id))
-                    .chain(named.map(|(id, _)| id))
-                    .collect()
+                let blocks = touched().flat_map(|id| with_actions(declarations, id));
+                blocks.chain(named.map(|(id, _)| id)).collect()
             }
             Self::Except(targets) => {
                 let (excluded, kept): (Vec<_>, Vec<_>) =
@@ -36,10 +34,8 @@ impl Filter {
                 let uses_touched = |id: DeclarationId| {
                     declarations[id].prerequisites().any(|used| touched.contains(&used.target))
                 };
-                let dependents = graph.reach(
-                    declarations.iter().map(|(id, _)| id).filter(|&id| uses_touched(id)),
-                    Direction::Dependents,
-                );
+                let dependents =
+                    graph.reach(declarations.ids().filter(|&id| uses_touched(id)), Direction::Dependents);
                 let is_named_whole = |block: &ConfigResource| {
                     targets.iter().any(|target| !target.has_keys() && target.touches(block))
                 };
@@ -60,10 +56,10 @@ impl Filter {
         match self {
             Self::Everything => vec![true; objects.len()],
             Self::Only(_) => with_relatives(objects, named, lineage, Direction::Dependents),
-            Self::Except(_) => with_relatives(objects, named, lineage, Direction::Dependencies)
-                .iter()
-                .map(|spared| !spared)
-                .collect(),
+            Self::Except(_) => {
+                let spared = with_relatives(objects, named, lineage, Direction::Dependencies);
+                spared.iter().map(|spared| !spared).collect()
+            }
         }
     }
 }
@@ -111,11 +107,8 @@ fn with_relatives(
                 related[index]
                     && (blocks[index].module != *path || instances.contains(&objects[index].address.module))
             };
-            fresh.extend(
-                (0..objects.len())
-                    .filter(is_linked)
-                    .filter(|&index| !std::mem::replace(&mut chosen[index], true)),
-            );
+            let linked = (0..objects.len()).filter(is_linked);
+            fresh.extend(linked.filter(|&index| !std::mem::replace(&mut chosen[index], true)));
         }
     }
     chosen
@@ -127,8 +120,8 @@ fn with_actions(declarations: &Declarations<'_>, id: DeclarationId) -> Vec<Decla
     let triggers =
         declaration.resource().into_iter().flat_map(|resource| &resource.lifecycle.action_triggers);
     let entries = triggers.flat_map(|trigger| &trigger.actions);
-    let actions =
-        entries.filter_map(|entry| declarations.find(declaration.module, Name::Action(entry.action.clone())));
+    let actions = entries
+        .filter_map(|entry| declarations.find(declaration.module, Item::Resource(entry.action.clone())));
     actions
         .chain(declaration.uses.iter().filter(|used| used.is_trigger()).map(|used| used.target))
         .chain([id])

@@ -1,5 +1,6 @@
 //! Finds the errors that the real tools report before they plan, and so even in a block with no instances.
 
+use itertools::chain;
 use planscope_config::{IgnoreChanges, Repetition, Resource};
 use planscope_plan::EdgeKind;
 use planscope_syntax::Diagnostic;
@@ -36,17 +37,12 @@ impl Walk<'_> {
             Kind::Resource(resource) => {
                 attempt(resource.repetition.expr())?;
                 let is_other_version = self.wants_other_version(&resource.provider.source);
-                let resource_type = match self.types.of_resource(resource) {
+                let resource_type = match self.types.of_block(&resource.provider.source, &resource.address) {
                     Err(_) if is_other_version => return Ok(()),
-                    found => found?,
+                    found => found.map_err(|error| error.at(resource.header))?,
                 };
-                self.decode(
-                    &resource.body,
-                    resource.header,
-                    resource_rules(resource, &resource_type, is_other_version),
-                    place,
-                )
-                .map(drop)
+                let rules = resource_rules(resource, &resource_type, is_other_version);
+                self.decode(&resource.body, resource.header, rules, place).map(drop)
             }
             _ => Ok(()),
         }
@@ -62,10 +58,7 @@ impl Walk<'_> {
             let itself = unknown(self.type_of(resource).unwrap_or(Type::Dynamic), &declaration.address);
             let place = EvalSite::anywhere_in(declaration.module).with_self(&itself);
             for provisioner in &resource.provisioners {
-                let bodies = [&provisioner.body]
-                    .into_iter()
-                    .chain(&provisioner.connection)
-                    .chain(&resource.connection);
+                let bodies = chain!([&provisioner.body], &provisioner.connection, &resource.connection);
                 let arguments = bodies.flat_map(|body| &body.attributes);
                 errors.extend(arguments.filter_map(|argument| self.evaluate(&argument.expr, place).err()));
             }
@@ -78,7 +71,7 @@ impl Walk<'_> {
         if self.wants_other_version(&resource.provider.source) {
             return None;
         }
-        Some(self.types.of_resource(resource).ok()?.schema()?.ty.clone())
+        Some(self.types.of_block(&resource.provider.source, &resource.address).ok()?.schema()?.ty.clone())
     }
 
     /// The error for a reference that lacks an instance key, has one too many, or names an attribute that the
@@ -113,12 +106,8 @@ impl Walk<'_> {
     }
 
     fn misnamed_ignored(&self, resource: &Resource) -> Vec<Diagnostic> {
-        let ignored = resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value);
-        let (Some(IgnoreChanges::Paths(paths)), Some(ty)) =
-            (ignored, ignored.and_then(|_| self.type_of(resource)))
-        else {
-            return Vec::new();
-        };
+        let Some(IgnoreChanges::Paths(paths)) = &resource.lifecycle.ignore_changes else { return Vec::new() };
+        let Some(ty) = self.type_of(resource) else { return Vec::new() };
         let object = Value::unknown(ty.clone(), planscope_value::Origin::new("", ""));
         let check = |path: &Traversal| match object.attribute(&path.root.text) {
             Some(attribute) => planscope_eval::traverse(attribute, &path.steps).err(),

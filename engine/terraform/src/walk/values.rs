@@ -105,6 +105,10 @@ impl Values {
         self.expansions.get(&(instance, id))
     }
 
+    pub(super) fn expansion_at(&self, module: &ModuleInstance, id: DeclarationId) -> Option<&Expansion> {
+        self.expansion(self.find(module)?, id)
+    }
+
     pub(super) fn set_expansion(&mut self, instance: InstanceId, id: DeclarationId, expansion: Expansion) {
         self.expansions.insert((instance, id), expansion);
     }

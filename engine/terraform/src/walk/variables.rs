@@ -24,16 +24,13 @@ impl Walk<'_> {
         argument: Option<&Attribute>,
         instance: InstanceId,
     ) -> Result<(), Diagnostic> {
-        let given = match self.values[instance].parent {
-            None => self.root_input(variable),
-            Some(parent) => {
+        let given = match (self.values[instance].parent, argument) {
+            (None, _) => self.root_input(variable),
+            (Some(parent), Some(Attribute { expr, .. })) => {
                 let place = EvalSite::repeated(parent, &self.values[instance].repeat);
-                argument
-                    .map(|argument| {
-                        Ok::<_, Diagnostic>((self.evaluate(&argument.expr, place)?, argument.expr.span))
-                    })
-                    .transpose()?
+                Some((self.evaluate(expr, place)?, expr.span))
             }
+            (Some(_), None) => None,
         };
         let is_root = instance == InstanceId::ROOT;
         let source = given.as_ref().map_or(variable.header, |(_, span)| *span);
@@ -61,13 +58,8 @@ impl Walk<'_> {
         let address = self.values[instance].plan_address.child(Item::Variable(variable.name.clone()));
         // For a root variable, OpenTofu blames the declaration and not the value.
         let blamed = if is_root && self.flavor() == Flavor::OpenTofu { variable.header } else { source };
-        self.test(
-            id,
-            &address,
-            &variable.validations,
-            ConditionKind::Validation(blamed),
-            EvalSite::module(instance),
-        );
+        let kind = ConditionKind::Validation(blamed);
+        self.test(id, &address, &variable.validations, kind, EvalSite::module(instance));
         Ok(())
     }
 
@@ -117,10 +109,8 @@ impl Walk<'_> {
             self.report(error.with_hint(format!("Set it in terraform.tfvars, or pass --var={name}=…")));
         }
         // Give a stand-in even after that error. Before has the same stand-in, and an unknown would show as a change.
-        Some((
-            self.assumptions.stand_in(&key, AssumptionKind::Variable, Some(variable.header)),
-            variable.header,
-        ))
+        let stand_in = self.assumptions.stand_in(&key, AssumptionKind::Variable, Some(variable.header));
+        Some((stand_in, variable.header))
     }
 }
 

@@ -84,18 +84,16 @@ impl<'a> Relatives<'a> {
         for module in operations.iter().map(|(step, _)| &step.planned.address.module) {
             instances.entry(module.path()).or_default().insert(module);
         }
+        let mut leading_in: FxHashMap<_, FxHashSet<VertexId>> = FxHashMap::default();
         for (search, met) in &self.at_vertex {
-            for path in
-                met.keys().filter(|path| instances.get(*path).is_some_and(|instances| instances.len() > 1))
-            {
-                self.leading_in
+            for path in met.keys().filter(|path| instances.get(*path).is_some_and(|it| it.len() > 1)) {
+                leading_in
                     .entry((path.clone(), search.towards_dependents))
                     .or_default()
                     .insert(search.vertex);
             }
         }
-        let mut leading_in = std::mem::take(&mut self.leading_in);
-        for ((_, towards_dependents), vertices) in &mut leading_in {
+        for (&(_, towards_dependents), vertices) in &mut leading_in {
             let backwards =
                 |vertex| self.links(vertex, !towards_dependents).iter().map(|&(next, _)| next).collect();
             vertices.extend(reachable_from(vertices.iter().copied().collect(), backwards));
@@ -113,12 +111,8 @@ impl<'a> Relatives<'a> {
         role: DestroyRole,
     ) -> Vec<(NodeId, Option<Span>)> {
         let span = step.planned.change.block.as_ref().map(|block| block.header);
-        self.by_instance
-            .get(&(&step.planned.address, role))
-            .into_iter()
-            .flatten()
-            .map(|&node| (node, span))
-            .collect()
+        let nodes = self.by_instance.get(&(&step.planned.address, role));
+        nodes.into_iter().flatten().map(|&node| (node, span)).collect()
     }
 
     /// The nodes that together stand for the operations of `role` in one direction from `step`. Each comes
@@ -193,10 +187,8 @@ impl<'a> Relatives<'a> {
             }
         }
         let here = all_of_nodes(graph, here).map(|node| (node, None));
-        let beyond = self
-            .onward(search)
-            .into_iter()
-            .filter_map(|(next, span)| Some((self.found.get(&next).copied()??, span)));
+        let onward = self.onward(search).into_iter();
+        let beyond = onward.filter_map(|(next, span)| Some((self.found.get(&next).copied()??, span)));
         all_of(graph, beyond.chain(here).collect())
     }
 }

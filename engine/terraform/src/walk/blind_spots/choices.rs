@@ -7,6 +7,7 @@
 use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
 
+use itertools::Itertools;
 use planscope_address::{Reference, ResourceMode, Subject};
 use planscope_eval::{Scope, evaluate};
 use planscope_syntax::hcl::{Body, Expr, ExprKind, ObjectKey, TemplatePart, Traversal};
@@ -15,7 +16,7 @@ use planscope_value::{AssumptionId, Marks, Value, View};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::walk::repeats::Repeat;
-use crate::walk::scope::WalkScope;
+use crate::walk::scope::{WalkScope, is_unbound_name};
 use crate::walk::values::InstanceId;
 
 /// The functions whose result shows every part of every argument, so that a stand-in hides nothing in them.
@@ -59,10 +60,14 @@ pub(super) struct Choice {
 /// Finds the choices in the expressions of one instance on one side, and hashes those expressions.
 pub(super) struct ChoiceFinder<'a> {
     pub(super) scope: WalkScope<'a>,
-    pub(super) repeat: Option<&'a Repeat>,
+    pub(super) search: ChoiceSearch<'a>,
+}
+
+/// What all the finders of one side share.
+#[derive(Clone, Copy)]
+pub(super) struct ChoiceSearch<'a> {
     /// Returns the first made-up assumption among some marks.
     pub(super) stand_in: &'a dyn Fn(&Marks) -> Option<AssumptionId>,
-    pub(super) module: Option<InstanceId>,
     pub(super) digests: &'a Digests,
     /// Whether references are hashed by their text instead of their values.
     pub(super) by_text: bool,
@@ -118,14 +123,14 @@ impl ChoiceFinder<'_> {
             ExprKind::Call(call) if call.name.text.starts_with("template") => call.arguments.get(1)?,
             _ => return None,
         };
-        (self.stand_in)(&self.value(inner)?.deep_marks())
+        (self.search.stand_in)(&self.value(inner)?.deep_marks())
     }
 
     /// Treats a plain reference to a stand-in as a choice, because different stand-ins become the same `true`
     /// or `1` where a bool or a number is wanted.
     fn bare_stand_in(&self, expr: &Expr, traversal: &Traversal) -> Option<Choice> {
         let value = self.value(expr)?;
-        let stand_in = (self.stand_in)(value.marks())?;
+        let stand_in = (self.search.stand_in)(value.marks())?;
         let operands = match value.view() {
             _ if value.is_placeholder() => digest_of(&value),
             View::Bool(_) | View::Number(_) if ["data", "var"].contains(&traversal.root.text.as_str()) => {
@@ -139,15 +144,16 @@ impl ChoiceFinder<'_> {
     /// The stand-in behind the expression's value. If it cannot be evaluated by itself, one behind its references.
     fn stand_in_of(&self, expr: &Expr) -> Option<AssumptionId> {
         let references = expr.references();
-        let of_instance = self.repeat.filter(|_| references.iter().any(|it| it.root.text == "count"));
+        let of_instance =
+            self.scope.place.repeat.filter(|_| references.iter().any(|it| it.root.text == "count"));
         let own = match self.value(expr) {
-            Some(value) => (self.stand_in)(value.marks()),
+            Some(value) => (self.search.stand_in)(value.marks()),
             None => references.iter().find_map(|&it| {
                 let reference = Expr { kind: ExprKind::Traversal(it.clone()), span: expr.span };
-                (self.stand_in)(self.value(&reference)?.marks())
+                (self.search.stand_in)(self.value(&reference)?.marks())
             }),
         };
-        own.or_else(|| (self.stand_in)(&of_instance?.marks))
+        own.or_else(|| (self.search.stand_in)(&of_instance?.marks))
     }
 
     fn value(&self, expr: &Expr) -> Option<Value> {
@@ -155,9 +161,8 @@ impl ChoiceFinder<'_> {
     }
 
     pub(super) fn hash_body(&self, body: &Body, ignored: &[Span], hasher: &mut FxHasher) {
-        let mut attributes: Vec<_> = body.attributes.iter().filter(|it| counts(it.span, ignored)).collect();
-        attributes.sort_by_key(|attribute| &attribute.name.text);
-        for attribute in attributes {
+        let attributes = body.attributes.iter().filter(|it| counts(it.span, ignored));
+        for attribute in attributes.sorted_by_key(|attribute| &attribute.name.text) {
             attribute.name.text.hash(hasher);
             self.hash(&attribute.expr, hasher);
         }
@@ -170,7 +175,8 @@ impl ChoiceFinder<'_> {
     /// Hashes an expression by its value if it has one, so that neither new layout nor a new local counts as
     /// an edit. A managed resource is hashed by its name, since the plan shows its changes.
     pub(super) fn hash(&self, expr: &Expr, hasher: &mut FxHasher) {
-        let is_by_name = |it: &Traversal| is_managed_resource(it) || (self.by_text && it.root.text != "path");
+        let is_by_name =
+            |it: &Traversal| is_managed_resource(it) || (self.search.by_text && it.root.text != "path");
         let is_impure =
             || expr.calls().iter().any(|call| IMPURE_FUNCTIONS.contains(&call.name.text.as_str()));
         if expr.references().into_iter().any(is_by_name) || is_impure() {
@@ -179,21 +185,18 @@ impl ChoiceFinder<'_> {
         match evaluate(expr, &self.scope) {
             Ok(value) if value.is_wholly_known() => match expr.as_traversal() {
                 Some(name) if value.weight() > MAX_SMALL_WEIGHT && name.root.text != "each" => {
-                    let mut digests = self.digests.borrow_mut();
-                    digests
-                        .entry((self.module, name.to_string()))
-                        .or_insert_with(|| digest_of(&value))
-                        .hash(hasher)
+                    let mut digests = self.search.digests.borrow_mut();
+                    let key = (self.scope.place.instance, name.to_string());
+                    digests.entry(key).or_insert_with(|| digest_of(&value)).hash(hasher)
                 }
                 _ => digest_of(&value).hash(hasher),
             },
             outcome => {
                 // A name that a `for` or a block without instances binds is unknown on both sides, so it does
                 // not count.
-                let origin = outcome.ok().and_then(|value| Some(value.first_origin()?.address.clone()));
-                let is_bound =
-                    |it: &str| it.is_empty() || it.starts_with("each.") || it.starts_with("count.");
-                self.met_unknown.set(self.met_unknown.get() || origin.is_some_and(|it| !is_bound(&it)));
+                if outcome.is_ok_and(|value| value.first_origin().is_some_and(|it| !is_unbound_name(it))) {
+                    self.search.met_unknown.set(true);
+                }
                 self.hash_parts(expr, hasher);
             }
         }

@@ -27,10 +27,8 @@ impl Comparison<'_> {
             let spot = spot((&address.path()).into(), Some(span), &marks)?;
             Some(FoundSpot { spot, results: self.call_at(&address.path()), needs_user: false })
         });
-        let outputs = plan
-            .outputs
-            .iter()
-            .filter(|it| it.action == Action::NoOp && have_other_stand_ins(&it.before, &it.after));
+        let unchanged = plan.outputs.iter().filter(|it| it.action == Action::NoOp);
+        let outputs = unchanged.filter(|it| have_other_stand_ins(&it.before, &it.after));
         let of_outputs = outputs.filter_map(|it| {
             let marks = [&it.after, &it.before].map(Value::deep_marks);
             spot(it.address(), it.span, &marks).map(FoundSpot::alone)

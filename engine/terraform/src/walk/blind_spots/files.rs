@@ -18,11 +18,8 @@ const MAX_ENTRIES: usize = 200_000;
 
 impl Comparison<'_> {
     pub(super) fn of_files(&self, before: &BeforeSide<'_>, plan: &Plan) -> Vec<FoundSpot> {
-        let mut sides = FileComparison {
-            files: [before.files, self.inputs.files],
-            top: None,
-            known: FxHashMap::default(),
-        };
+        let files = [before.files, self.inputs.files];
+        let mut sides = FileComparison { files, top: None, known: FxHashMap::default() };
         let mut found = Vec::new();
         for (address, call) in self.values.calls.iter().filter(|(it, _)| self.prior_calls.0.contains_key(it))
         {
@@ -32,7 +29,7 @@ impl Comparison<'_> {
             let spot = BlindSpot::new((&address.path()).into(), BlindSpotKind::Files { path }, Some(span));
             found.push(FoundSpot { spot, results: self.call_at(&address.path()), needs_user: false });
         }
-        let mut blocks: Option<FxHashMap<&str, DeclarationId>> = None;
+
         for change in
             plan.changes.iter().chain(&plan.reads).filter(|it| !it.has_schema && it.action == Action::NoOp)
         {
@@ -40,14 +37,9 @@ impl Comparison<'_> {
             let mut arguments = change.block.iter().flat_map(|block| &block.arguments);
             let span = arguments.find(|(it, _)| *it == name).map(|(_, span)| *span);
             let address = change.address.without_keys();
-            let blocks = blocks.get_or_insert_with(|| {
-                self.declarations
-                    .resources()
-                    .map(|(id, _)| (self.declarations[id].address.as_str(), id))
-                    .collect()
-            });
+            let block = change.address.to_instance().map(|instance| instance.config());
             found.push(FoundSpot {
-                results: blocks.get(address.as_str()).copied(),
+                results: block.and_then(|block| self.declarations.find_resource(&block)),
                 needs_user: change.address.mode() != ResourceMode::Managed,
                 spot: BlindSpot::new(address, BlindSpotKind::Files { path }, span),
             });

@@ -3,17 +3,18 @@
 
 use std::cell::Cell;
 
+use itertools::Itertools;
 use planscope_address::InstanceKey;
 use planscope_config::ModuleId;
 use planscope_eval::Phase;
-use planscope_plan::{Address, AssumptionKind, BlindSpot, BlindSpotKind, Plan};
+use planscope_plan::{Address, AssumptionKind, BlindSpot, BlindSpotKind, Change, Plan};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::Expr;
 use planscope_value::{AssumptionId, Marks, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choices::{Choice, Digests, reads_file};
-use super::side::EvaluatedSide;
+use super::choices::{Choice, ChoiceSearch, Digests, reads_file};
+use super::side::{DeclarationVersion, EvaluatedSide};
 use super::{BeforeSide, FoundSpot};
 use crate::declarations::{DeclarationId, Kind};
 use crate::walk::repeats::Repeat;
@@ -40,11 +41,8 @@ pub(super) fn find(after: EvalContext<'_>, before: &BeforeSide<'_>, plan: &Plan)
     let (digests, met_unknown) = ([Digests::default(), Digests::default()], &Cell::new(false));
     let [old, new] = [(before, &digests[0]), (after, &digests[1])].map(|(world, digests)| EvaluatedSide {
         world,
-        stand_in: &stand_in,
         sources: &plan.sources,
-        digests,
-        by_text: false,
-        met_unknown,
+        search: ChoiceSearch { stand_in: &stand_in, digests, by_text: false, met_unknown },
     });
     let pairs = MatchedSides::new(old, new, plan);
     let found = |(side, id, hidden): (EvaluatedSide<'_>, DeclarationId, HiddenEdit)| {
@@ -90,20 +88,17 @@ impl<'a> MatchedSides<'a> {
         let mut unmatched: FxHashMap<_, _> =
             old.world.declarations.iter().map(|(id, it)| (key(&it.address, &it.kind), id)).collect();
 
-        let moved = plan
-            .changes
-            .iter()
-            .filter_map(|it| Some((it.previous_address.as_ref()?.without_keys(), it.address.without_keys())));
-        let previous: FxHashMap<Address, Address> = moved.map(|(from, to)| (to, from)).collect();
+        let moved = |it: &Change| {
+            it.previous_address.as_ref().map(|from| (it.address.without_keys(), from.without_keys()))
+        };
+        let previous: FxHashMap<Address, Address> = plan.changes.iter().filter_map(moved).collect();
         let counterparts = (new.world.declarations.iter())
             .map(|(_, it)| {
                 let own = unmatched.remove(&key(&it.address, &it.kind));
                 own.or_else(|| unmatched.remove(&key(previous.get(&it.address)?, &it.kind)))
             })
             .collect();
-        let mut removed: Vec<DeclarationId> = unmatched.into_values().collect();
-        removed.sort_unstable();
-        Self { old, new, counterparts, removed }
+        Self { old, new, counterparts, removed: unmatched.into_values().sorted_unstable().collect() }
     }
 
     fn hidden(&self) -> Vec<(EvaluatedSide<'a>, DeclarationId, HiddenEdit)> {
@@ -118,14 +113,12 @@ impl<'a> MatchedSides<'a> {
         for (side, ids) in [(self.old, &self.removed), (self.new, &added)] {
             for &id in ids {
                 for module in side.modules(id) {
-                    if let Kind::Local(_) = side.world.declarations[id].kind {
-                        relocated
-                            .extend(side.choices(id, module, None).into_iter().map(|choice| choice.operands));
+                    let version = side.at(id, module);
+                    if let Kind::Local(_) = version.declaration().kind {
+                        relocated.extend(version.choices(None).into_iter().map(|choice| choice.operands));
                     }
-                    hidden.extend(
-                        side.suppressed_by(id, module)
-                            .map(|it| (side, id, HiddenEdit::Behind(it, side.header(id)))),
-                    );
+                    let edit = version.suppressed_by().map(|it| HiddenEdit::Behind(it, version.header()));
+                    hidden.extend(edit.map(|edit| (side, id, edit)));
                 }
             }
         }
@@ -133,11 +126,8 @@ impl<'a> MatchedSides<'a> {
             let reads_edit =
                 self.new.world.declarations[new].uses.iter().any(|used| differs[used.target.index()]);
             if reads_edit || self.may_be_edited(old, new) {
-                let first = self
-                    .new
-                    .modules(new)
-                    .into_iter()
-                    .find_map(|module| self.compare(old, new, module, &relocated));
+                let mut modules = self.new.modules(new).into_iter();
+                let first = modules.find_map(|module| self.compare(old, new, module, &relocated));
                 hidden.extend(first.map(|first| (self.new, new, first)));
             }
         }
@@ -187,40 +177,28 @@ impl<'a> MatchedSides<'a> {
     ) -> Option<HiddenEdit> {
         let old_module = self.old_module(module)?;
         let versions = |by_text| {
-            [(self.old, old, old_module), (self.new, new, module)].map(|(side, id, module)| {
-                DeclarationVersion { side: EvaluatedSide { by_text, ..side }, id, module }
-            })
+            [self.old.by_text(by_text).at(old, old_module), self.new.by_text(by_text).at(new, module)]
         };
-        self.new.met_unknown.set(false);
+        self.new.search.met_unknown.set(false);
         let by_value = hidden_edit(versions(false), relocated);
-        if self.new.met_unknown.get() { hidden_edit(versions(true), relocated) } else { by_value }
+        if self.new.search.met_unknown.get() { hidden_edit(versions(true), relocated) } else { by_value }
     }
 }
 
-/// One side's version of a declaration, in one instance of its module.
-#[derive(Clone, Copy)]
-struct DeclarationVersion<'a> {
-    side: EvaluatedSide<'a>,
-    id: DeclarationId,
-    module: InstanceId,
-}
-
 fn hidden_edit(versions: [DeclarationVersion<'_>; 2], relocated: &FxHashSet<u64>) -> Option<HiddenEdit> {
-    let [Some(old), Some(new)] = versions.map(|it| it.side.repeats(it.id, it.module)) else {
+    let [Some(old), Some(new)] = versions.map(|it| Some(&*it.expansion()?.repeats)) else {
         return hidden_in_instance(versions, [None; 2], relocated);
     };
     if old.is_empty() && new.is_empty() {
-        let stand_in = versions.iter().rev().find_map(|it| it.side.suppressed_by(it.id, it.module))?;
-        let [before, after] = versions.map(|it| it.side.whole(it.id, it.module, None));
-        return (before != after)
-            .then(|| HiddenEdit::Behind(stand_in, versions[1].side.header(versions[1].id)));
+        let stand_in = versions.iter().rev().find_map(|it| it.suppressed_by())?;
+        let [before, after] = versions.map(|it| it.whole(None));
+        return (before != after).then(|| HiddenEdit::Behind(stand_in, versions[1].header()));
     }
     let is_same = || {
         old.len() == new.len()
             && old.iter().zip(new).all(|(a, b)| a.key == b.key && a.each_value == b.each_value)
     };
-    let in_repetition =
-        hidden_choice(versions.map(|it| it.side.repetition_choices(it.id, it.module)), is_same, relocated);
+    let in_repetition = hidden_choice(versions.map(|it| it.repetition_choices()), is_same, relocated);
     in_repetition.or_else(|| {
         new.iter().find_map(|repeat| {
             let counterpart = &old[old.binary_search_by(|it| it.key.cmp(&repeat.key)).ok()?];
@@ -235,44 +213,40 @@ fn hidden_in_instance(
     relocated: &FxHashSet<u64>,
 ) -> Option<HiddenEdit> {
     let (new, instances) = (versions[1], [(versions[0], repeats[0]), (versions[1], repeats[1])]);
-    if versions.iter().any(|it| it.side.is_stand_in_query(it.id, it.module)) {
-        let [before, after] = instances.map(|(it, repeat)| it.side.whole(it.id, it.module, repeat));
-        return (before != after).then(|| HiddenEdit::Query(new.side.header(new.id)));
+    if versions.iter().any(|it| it.is_stand_in_query()) {
+        let [before, after] = instances.map(|(it, repeat)| it.whole(repeat));
+        return (before != after).then(|| HiddenEdit::Query(new.header()));
     }
     // The arguments of a module with files are compared through the module's variables.
-    if matches!(new.side.world.declarations[new.id].kind, Kind::ModuleStart { .. }) {
+    if matches!(new.declaration().kind, Kind::ModuleStart { .. }) {
         return None;
     }
     let is_same = || {
         let key = repeats[1].map_or(&InstanceKey::None, |repeat| &repeat.key);
-        let outcomes =
-            versions.map(|it| it.side.outcome(it.id, it.module, key).filter(Value::is_wholly_known));
+        let outcomes = versions.map(|it| it.outcome(key).filter(Value::is_wholly_known));
         // Compare as JSON, so that a list equals the tuple that it was made from.
         let [before, after] = outcomes.map(|outcome| outcome.map(|it| it.to_json()));
         after.is_some() && before == after
     };
-    hidden_choice(instances.map(|(it, repeat)| it.side.choices(it.id, it.module, repeat)), is_same, relocated)
+    hidden_choice(instances.map(|(it, repeat)| it.choices(repeat)), is_same, relocated)
 }
 
 /// Finds a choice that only one side makes and that has no visible effect: either its own result is the same,
 /// or `is_same` says that the whole instance is.
 fn hidden_choice(
-    [old, new]: [Vec<Choice>; 2],
+    [mut old, mut new]: [Vec<Choice>; 2],
     is_same: impl Fn() -> bool,
     relocated: &FxHashSet<u64>,
 ) -> Option<HiddenEdit> {
-    let only = |own: &'_ [Choice], other: &[Choice]| -> Vec<usize> {
-        let other: FxHashSet<u64> = other.iter().map(|it| it.operands).collect();
-        let is_own = |index: &usize| {
-            !other.contains(&own[*index].operands) && !relocated.contains(&own[*index].operands)
-        };
-        (0..own.len()).filter(is_own).collect()
+    let [of_old, of_new] = [&old, &new].map(|all| FxHashSet::from_iter(all.iter().map(|it| it.operands)));
+    let is_own = |choice: &Choice, other: &FxHashSet<u64>| {
+        !other.contains(&choice.operands) && !relocated.contains(&choice.operands)
     };
-    let (old_only, new_only) = (only(&old, &new), only(&new, &old));
-    let is_same = !(old_only.is_empty() && new_only.is_empty()) && is_same();
-    let results: FxHashSet<u64> = old_only.iter().filter_map(|&index| old[index].result).collect();
+    old.retain(|choice| is_own(choice, &of_new));
+    new.retain(|choice| is_own(choice, &of_old));
+    let is_same = !(old.is_empty() && new.is_empty()) && is_same();
+    let results: FxHashSet<u64> = old.iter().filter_map(|choice| choice.result).collect();
     let shows_nothing = |choice: &&Choice| is_same || choice.result.is_some_and(|it| results.contains(&it));
-    let removed = old_only.first().map(|&index| &old[index]).filter(|_| is_same);
-    let choice = new_only.iter().map(|&index| &new[index]).find(shows_nothing).or(removed)?;
+    let choice = new.iter().find(shows_nothing).or(old.first().filter(|_| is_same))?;
     Some(HiddenEdit::Behind(choice.stand_in, choice.span))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ecow::{EcoString, eco_format};
-use planscope_address::{ModuleInstance, ModulePath, Target};
+use planscope_address::{Item, ModuleInstance, ModulePath, Target};
 use planscope_config::{Callee, Configuration, ModuleNode, RemoteSource};
 use planscope_plan::{Address, BlindSpot, BlindSpotKind, Mode, ModuleEdit, Plan};
 use planscope_secrets::{NameContext, concealed_by_name};
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::{BeforeSide, Comparison, FoundSpot};
 use crate::Prior;
-use crate::declarations::{DeclarationId, Name};
+use crate::declarations::DeclarationId;
 use crate::prior::calls::RemoteCall;
 use crate::walk::remote_modules::Presence;
 use crate::walk::scope::EvalContext;
@@ -31,12 +31,8 @@ impl Comparison<'_> {
         }
         for (address, objects) in self.unplanned.iter().filter(|_| self.before.is_none()) {
             if *objects > 0 && after.presence(address) == Presence::PerhapsGone {
-                found.push(self.found(
-                    address,
-                    BlindSpotKind::Module(ModuleEdit::PerhapsRemoved),
-                    None,
-                    None,
-                ));
+                let kind = BlindSpotKind::Module(ModuleEdit::PerhapsRemoved);
+                found.push(self.found(address, kind, None, None));
             }
         }
         for (address, call) in &self.values.calls {
@@ -78,11 +74,9 @@ impl Comparison<'_> {
     }
 
     fn is_forgotten(&self, path: &ModulePath) -> bool {
-        self.declarations.configuration.modules.iter().any(|node| {
-            node.module.removed.iter().any(|removed| match &removed.from.target {
-                Target::Module(module) => !removed.destroy && node.path.join(&module.path()).contains(path),
-                Target::Resource(_) | Target::Instance(_) => false,
-            })
+        self.declarations.configuration.removed_blocks().any(|(holder, removed)| match &removed.from.target {
+            Target::Module(module) => !removed.destroy && holder.join(&module.path()).contains(path),
+            Target::Resource(_) | Target::Instance(_) => false,
         })
     }
 
@@ -162,16 +156,13 @@ impl Comparison<'_> {
             _ => (Value::NULL, Value::NULL),
         };
         let shown = new.or(old);
+        let span = new.map(|it| it.header).or(call).or(old.map(|it| it.header));
         let spot = BlindSpot {
             block: (&path).into(),
             before: concealed_by_name(&before, NameContext::Open),
             after: concealed_by_name(&after, NameContext::Open),
             arguments: shown.map(|call| call.arguments.clone()).unwrap_or_default(),
-            ..BlindSpot::new(
-                address.into(),
-                kind,
-                new.map(|it| it.header).or(call).or(old.map(|it| it.header)),
-            )
+            ..BlindSpot::new(address.into(), kind, span)
         };
         FoundSpot { spot, results, needs_user: false }
     }
@@ -184,7 +175,7 @@ impl Comparison<'_> {
     /// The declaration that stands for a module call as a whole.
     pub(super) fn call_at(&self, path: &ModulePath) -> Option<DeclarationId> {
         let caller = self.declarations.configuration.find(&path.parent()?)?;
-        self.declarations.find(caller.id, Name::Module(path.steps().last()?.clone()))
+        self.declarations.find(caller.id, Item::Module(path.steps().last()?.clone()))
     }
 
     /// Finds the calls that ask for another source or version, although both sides read the same files for the module.
@@ -252,12 +243,9 @@ fn pair_renames(found: &mut [FoundSpot]) {
             let address = &found[index].spot.address;
             address.module().ancestors().all(|it| it.key().is_none()).then(|| address.key())
         };
+        let has_same_key = |(&old, &new)| key(old) == key(new) && key(old).is_none_or(|key| !key.is_none());
         let is_alike = removed.len() == added.len()
-            && (removed.len() == 1
-                || removed
-                    .iter()
-                    .zip(&added)
-                    .all(|(&old, &new)| key(old) == key(new) && key(old).is_none_or(|key| !key.is_none())));
+            && (removed.len() == 1 || removed.iter().zip(&added).all(has_same_key));
         for (old, new) in removed.into_iter().zip(added).filter(|_| is_alike) {
             let renamed_to = Some(found[new].spot.address.clone());
             found[old].spot.kind = BlindSpotKind::Module(ModuleEdit::Removed { renamed_to });

@@ -28,15 +28,10 @@ impl Comparison<'_> {
         let configuration = self.declarations.configuration;
         let required = configuration.modules.iter().flat_map(|node| node.module.required_providers.values());
         let used = self.declarations.resources().map(|(_, resource)| &resource.provider.source);
-        let sources: BTreeSet<&ProviderSource> = required
-            .map(|it| &it.source)
-            .chain(used)
-            .chain(self.values.providers.keys().map(|it| &it.source))
-            .collect();
-        let locked = configuration
-            .locked_providers
-            .keys()
-            .filter(|it| !sources.iter().any(|s| s.is_same_provider(it)));
+        let configured = self.values.providers.keys().map(|it| &it.source);
+        let sources: BTreeSet<_> = required.map(|it| &it.source).chain(used).chain(configured).collect();
+        let locked = configuration.locked_providers.keys();
+        let locked = locked.filter(|it| !sources.iter().any(|source| source.is_same_provider(it)));
         let sources = sources.iter().copied().chain(locked).filter(|source| manages(source));
         let mut spots: Vec<_> =
             sources.filter_map(|source| self.of_version(before, source, has_closed)).collect();
@@ -45,17 +40,14 @@ impl Comparison<'_> {
         let addresses: BTreeSet<&AbsProvider> = old.keys().chain(new.keys()).collect();
         // Only a default configuration can exist without a block. A partial plan may have left a block unevaluated.
         let is_on_both_sides = |address: &AbsProvider| {
-            let blocks = configuration.root().module.providers.values();
-            let has_block = || {
-                blocks
-                    .clone()
-                    .any(|it| it.source == address.source && it.address.alias.is_none() && !it.is_empty())
-            };
+            let mut blocks = configuration.root().module.providers.values().filter(|it| !it.is_empty());
             let is_default = address.alias.is_none() && address.module.is_root();
             match (old.contains_key(address), new.contains_key(address)) {
                 (true, true) => true,
                 (false, _) => is_default && before.evaluated.uses(&address.source),
-                (true, false) => is_default && !has_block(),
+                (true, false) => {
+                    is_default && !blocks.any(|it| it.source == address.source && it.address.alias.is_none())
+                }
             }
         };
         for address in addresses.into_iter().filter(|it| manages(&it.source) && is_on_both_sides(it)) {
@@ -93,18 +85,14 @@ impl Comparison<'_> {
         let switch = |(id, resource): (_, &planscope_config::Resource)| {
             let declaration = &self.declarations[id];
             let old_node = old_side.find(&new_side[declaration.module].path)?;
-            let old = old_node
-                .module
-                .resources
-                .get(&resource.address)
-                .filter(|it| it.address.mode != ResourceMode::Ephemeral)?;
+            let old = old_node.module.resources.get(&resource.address);
+            let old = old.filter(|it| it.address.mode != ResourceMode::Ephemeral)?;
             let from = old_side.resolve_provider(old_node.id, &old.provider)?.address;
-            let to = new_side
-                .resolve_provider(declaration.module, &resource.provider)
-                .filter(|it| it.address != from)?
-                .address;
-            let mut instances = self.values.instances_of(declaration.module).into_iter();
-            instances.find(|&it| self.values.expansion(it, id).is_some_and(|it| !it.repeats.is_empty()))?;
+            let to = new_side.resolve_provider(declaration.module, &resource.provider)?.address;
+            let has_instances = |it| self.values.expansion(it, id).is_some_and(|it| !it.repeats.is_empty());
+            if to == from || !self.values.instances_of(declaration.module).into_iter().any(has_instances) {
+                return None;
+            }
             let may_differ = *verdicts.entry((from.clone(), to.clone())).or_insert_with(|| {
                 !from.source.is_same_provider(&to.source)
                     || !self.unplanned_arguments(before, &from, &to, false).is_empty()

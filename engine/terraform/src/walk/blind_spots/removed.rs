@@ -25,8 +25,8 @@ pub(super) fn add_nodes(before: &BeforeSide<'_>, found: &[FoundSpot], plan: &mut
         |kind: Kind<'_>, address: &str| matches!(kind, Kind::RemoteModule(_)) && removed.contains(address);
     let calls: Vec<DeclarationId> =
         declarations.iter().filter(|(_, it)| is_wanted(it.kind, &it.address)).map(|(id, _)| id).collect();
-    add_missing(&mut plan.plan_graph, declarations, &calls, "orphan");
-    let nodes = add_missing(&mut plan.apply_graph, declarations, &calls, "destroy");
+    add_missing(&mut plan.plan_graph, declarations, &calls, " (orphan)");
+    let nodes = add_missing(&mut plan.apply_graph, declarations, &calls, " (destroy)");
     order(&mut plan.apply_graph, declarations, nodes);
 }
 
@@ -35,7 +35,7 @@ fn add_missing(
     graph: &mut OrderGraph,
     declarations: &Declarations<'_>,
     calls: &[DeclarationId],
-    word: &str,
+    suffix: &str,
 ) -> FxHashMap<Address, Vec<NodeId>> {
     let closed = graph.nodes().filter(|(_, node)| node.kind == NodeKind::RemoteModule);
     let present: FxHashSet<Address> = closed.map(|(_, node)| node.address.clone()).collect();
@@ -45,12 +45,7 @@ fn add_missing(
         graph.begin_pass(REMOVED_MODULES);
     }
     let add = |call: &crate::declarations::Declaration<'_>| {
-        let node = graph.add_node(Node {
-            name: eco_format!("{} ({word})", call.address),
-            address: call.address.clone(),
-            kind: NodeKind::RemoteModule,
-            span: call.span,
-        });
+        let node = graph.add_node(Node::new(&call.address, suffix, NodeKind::RemoteModule, call.span));
         (call.address.clone(), vec![node])
     };
     missing.into_iter().map(add).collect()

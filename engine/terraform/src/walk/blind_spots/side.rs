@@ -11,22 +11,26 @@ use planscope_syntax::{Sources, Span};
 use planscope_value::{AssumptionId, Marks, Value};
 use rustc_hash::FxHasher;
 
-use super::choices::{Choice, ChoiceFinder, Digests, digest};
-use crate::declarations::{DeclarationId, Kind};
+use super::choices::{Choice, ChoiceFinder, ChoiceSearch, digest};
+use crate::declarations::{Declaration, DeclarationId, Kind};
 use crate::walk::ignore_changes::ignored_spans;
-use crate::walk::repeats::{Repeat, key_step};
+use crate::walk::repeats::{Expansion, Repeat, key_step};
 use crate::walk::scope::{EvalContext, EvalSite};
 use crate::walk::values::InstanceId;
 
 #[derive(Clone, Copy)]
 pub(super) struct EvaluatedSide<'a> {
     pub(super) world: EvalContext<'a>,
-    pub(super) stand_in: &'a dyn Fn(&Marks) -> Option<AssumptionId>,
     pub(super) sources: &'a Sources,
-    pub(super) digests: &'a Digests,
-    /// See [`ChoiceFinder`] for this field and the next.
-    pub(super) by_text: bool,
-    pub(super) met_unknown: &'a Cell<bool>,
+    pub(super) search: ChoiceSearch<'a>,
+}
+
+/// One side's version of a declaration, in one instance of its module.
+#[derive(Clone, Copy)]
+pub(super) struct DeclarationVersion<'a> {
+    pub(super) side: EvaluatedSide<'a>,
+    pub(super) id: DeclarationId,
+    pub(super) module: InstanceId,
 }
 
 impl<'a> EvaluatedSide<'a> {
@@ -34,52 +38,16 @@ impl<'a> EvaluatedSide<'a> {
         self.world.values.instances_of(self.world.declarations[id].module)
     }
 
-    pub(super) fn header(self, id: DeclarationId) -> Span {
-        let declaration = &self.world.declarations[id];
-        match declaration.kind {
-            Kind::Resource(resource) => resource.header,
-            Kind::RemoteModule(call) | Kind::ModuleStart { call, .. } => call.header,
-            _ => declaration.span.unwrap_or(Span::new(planscope_syntax::FileId::NONE, 0, 0)),
-        }
+    pub(super) fn at(self, id: DeclarationId, module: InstanceId) -> DeclarationVersion<'a> {
+        DeclarationVersion { side: self, id, module }
     }
 
-    /// The declaration's instances. `None` if it is not a kind that has instances, or was not planned.
-    pub(super) fn repeats(self, id: DeclarationId, module: InstanceId) -> Option<&'a [Repeat]> {
-        Some(&self.world.values.expansion(module, id)?.repeats)
+    pub(super) fn by_text(self, by_text: bool) -> Self {
+        Self { search: ChoiceSearch { by_text, ..self.search }, ..self }
     }
 
-    /// The stand-in that leaves a block or a module call with no instances.
-    pub(super) fn suppressed_by(self, id: DeclarationId, module: InstanceId) -> Option<AssumptionId> {
-        let expansion = self.world.values.expansion(module, id).filter(|it| it.repeats.is_empty())?;
-        (self.stand_in)(&expansion.marks)
-    }
-
-    /// Whether the declaration is a data source whose result was made up.
-    pub(super) fn is_stand_in_query(self, id: DeclarationId, module: InstanceId) -> bool {
-        let declaration = &self.world.declarations[id];
-        let own = self
-            .world
-            .assumptions
-            .find(&declaration.address)
-            .and_then(|it| (self.stand_in)(&Marks::assuming(it)));
-        declaration.resource().is_some_and(|it| it.address.mode == ResourceMode::Data)
-            && own.is_some()
-            && self.world.values.get(module, id).is_some_and(Value::is_provisional)
-    }
-
-    /// The value of one instance or, for a closed module, its inputs.
-    pub(super) fn outcome(self, id: DeclarationId, module: InstanceId, key: &InstanceKey) -> Option<Value> {
-        let values = self.world.values;
-        if let Kind::RemoteModule(call) = self.world.declarations[id].kind {
-            return Some(
-                values
-                    .calls
-                    .get(&values[module].address.child(call.name.clone(), key.clone()))?
-                    .inputs
-                    .clone(),
-            );
-        }
-        values.get(module, id)?.part(key_step(key).as_slice())
+    fn reader_at(self, place: EvalSite<'a>) -> ChoiceFinder<'a> {
+        ChoiceFinder { scope: self.world.scope(place), search: self.search }
     }
 
     /// The source text that sets the declaration's value: either a body, or a list of named expressions.
@@ -110,102 +78,20 @@ impl<'a> EvaluatedSide<'a> {
         exprs
     }
 
-    fn reader_at<'r>(self, place: EvalSite<'r>, repeat: Option<&'r Repeat>) -> ChoiceFinder<'r>
-    where
-        'a: 'r,
-    {
-        let Self { stand_in, digests, by_text, met_unknown, .. } = self;
-        ChoiceFinder {
-            scope: self.world.scope(place),
-            module: place.instance,
-            repeat,
-            stand_in,
-            digests,
-            by_text,
-            met_unknown,
-        }
-    }
-
-    fn reader<'r>(self, id: DeclarationId, module: InstanceId, repeat: Option<&'r Repeat>) -> ChoiceFinder<'r>
-    where
-        'a: 'r,
-    {
-        let instance = &self.world.values[module];
-        // A variable's argument is written in the calling module.
-        let (module, repeat) = match (self.world.declarations[id].kind, instance.parent) {
-            (Kind::Variable { .. }, Some(parent)) => (parent, Some(&instance.repeat)),
-            _ => (module, repeat),
-        };
-        self.reader_at(
-            repeat.map_or(EvalSite::module(module), |repeat| EvalSite::repeated(module, repeat)),
-            repeat,
-        )
-    }
-
-    pub(super) fn choices(
-        self,
-        id: DeclarationId,
-        module: InstanceId,
-        repeat: Option<&Repeat>,
-    ) -> Vec<Choice> {
-        let ((body, named), reader) = (self.contents(id), self.reader(id, module, repeat));
-        let ignored = self.world.declarations[id].resource().map(ignored_spans).unwrap_or_default();
-        let mut choices = Vec::new();
-        body.inspect(|body| reader.choices_in_body(body, &ignored, &mut choices));
-        named.iter().for_each(|(_, expr)| reader.choices_in(expr, &mut choices));
-        choices
-    }
-
-    pub(super) fn repetition_choices(self, id: DeclarationId, module: InstanceId) -> Vec<Choice> {
-        let mut choices = Vec::new();
-        self.world.declarations[id]
-            .repetition()
-            .inspect(|expr| self.reader(id, module, None).choices_in(expr, &mut choices));
-        choices
-    }
-
-    /// A digest of everything that one instance is given. Without `repeat` it also covers the `count` or
-    /// `for_each`. For a module call it covers all that is written in the module.
-    pub(super) fn whole(self, id: DeclarationId, module: InstanceId, repeat: Option<&Repeat>) -> u64 {
-        let (kind, reader) = (self.world.declarations[id].kind, self.reader(id, module, repeat));
-        let mut choices = self.choices(id, module, repeat);
-        if repeat.is_none() {
-            choices.extend(self.repetition_choices(id, module));
-        }
-        digest(|hasher| {
-            // A set, because the choices come in the order of the arguments, which means nothing.
-            choices.iter().map(|choice| choice.operands).collect::<BTreeSet<_>>().hash(hasher);
-            hash_named(&reader, self.contents(id).1, hasher);
-            match kind {
-                Kind::Resource(resource) => hash_resource(&reader, resource, hasher),
-                Kind::ModuleStart { child, .. } => self.hash_module(child, hasher),
-                _ => {}
-            }
-        })
-    }
-
     /// Hashes a module by what is written in it, without comments and layout. A module with no instances has
     /// no values to hash.
     fn hash_module(self, root: ModuleId, hasher: &mut FxHasher) {
         let mut pending = vec![root];
         while let Some(id) = pending.pop() {
             let node = &self.world.declarations.configuration[id];
-            let (module, reader) =
-                (&node.module, Self { by_text: true, ..self }.reader_at(EvalSite::anywhere_in(id), None));
+            let (module, reader) = (&node.module, self.by_text(true).reader_at(EvalSite::anywhere_in(id)));
             for (name, variable) in &module.variables {
                 (name, variable.default.as_ref().map(|default| default.value.to_json().to_string()))
                     .hash(hasher);
             }
-            hash_named(
-                &reader,
-                module.locals.iter().map(|(name, local)| (name.as_str(), &local.expr)),
-                hasher,
-            );
-            hash_named(
-                &reader,
-                module.outputs.iter().map(|(name, output)| (name.as_str(), &output.expr)),
-                hasher,
-            );
+            let locals = module.locals.iter().map(|(name, local)| (name.as_str(), &local.expr));
+            let outputs = module.outputs.iter().map(|(name, output)| (name.as_str(), &output.expr));
+            hash_named(&reader, locals.chain(outputs), hasher);
             for (address, resource) in &module.resources {
                 address.hash(hasher);
                 hash_named(&reader, resource.repetition.expr().map(|expr| ("", expr)), hasher);
@@ -218,6 +104,92 @@ impl<'a> EvaluatedSide<'a> {
                 pending.extend(node.child(name));
             }
         }
+    }
+}
+
+impl<'a> DeclarationVersion<'a> {
+    pub(super) fn declaration(self) -> &'a Declaration<'a> {
+        &self.side.world.declarations[self.id]
+    }
+
+    pub(super) fn header(self) -> Span {
+        match self.declaration().kind {
+            Kind::Resource(resource) => resource.header,
+            Kind::RemoteModule(call) | Kind::ModuleStart { call, .. } => call.header,
+            _ => self.declaration().span.unwrap_or(Span::new(planscope_syntax::FileId::NONE, 0, 0)),
+        }
+    }
+
+    /// The declaration's instances. `None` if it is not a kind that has instances, or was not planned.
+    pub(super) fn expansion(self) -> Option<&'a Expansion> {
+        self.side.world.values.expansion(self.module, self.id)
+    }
+
+    /// The stand-in that leaves a block or a module call with no instances.
+    pub(super) fn suppressed_by(self) -> Option<AssumptionId> {
+        (self.side.search.stand_in)(&self.expansion().filter(|it| it.repeats.is_empty())?.marks)
+    }
+
+    /// Whether the declaration is a data source whose result was made up.
+    pub(super) fn is_stand_in_query(self) -> bool {
+        let EvalContext { assumptions, values, .. } = self.side.world;
+        let own = assumptions.find(&self.declaration().address);
+        self.declaration().resource().is_some_and(|it| it.address.mode == ResourceMode::Data)
+            && own.and_then(|it| (self.side.search.stand_in)(&Marks::assuming(it))).is_some()
+            && values.get(self.module, self.id).is_some_and(Value::is_provisional)
+    }
+
+    /// The value of one instance or, for a closed module, its inputs.
+    pub(super) fn outcome(self, key: &InstanceKey) -> Option<Value> {
+        let values = self.side.world.values;
+        if let Kind::RemoteModule(call) = self.declaration().kind {
+            let address = values[self.module].address.child(call.name.clone(), key.clone());
+            return Some(values.calls.get(&address)?.inputs.clone());
+        }
+        values.get(self.module, self.id)?.part(key_step(key).as_slice())
+    }
+
+    fn reader(self, repeat: Option<&'a Repeat>) -> ChoiceFinder<'a> {
+        let instance = &self.side.world.values[self.module];
+        self.side.reader_at(match (self.declaration().kind, instance.parent) {
+            // A variable's argument is written in the calling module.
+            (Kind::Variable { .. }, Some(parent)) => EvalSite::repeated(parent, &instance.repeat),
+            _ => EvalSite::repeated(self.module, repeat),
+        })
+    }
+
+    pub(super) fn choices(self, repeat: Option<&'a Repeat>) -> Vec<Choice> {
+        let ((body, named), reader) = (self.side.contents(self.id), self.reader(repeat));
+        let ignored = self.declaration().resource().map(ignored_spans).unwrap_or_default();
+        let mut choices = Vec::new();
+        body.inspect(|body| reader.choices_in_body(body, &ignored, &mut choices));
+        named.iter().for_each(|(_, expr)| reader.choices_in(expr, &mut choices));
+        choices
+    }
+
+    pub(super) fn repetition_choices(self) -> Vec<Choice> {
+        let mut choices = Vec::new();
+        self.declaration().repetition().inspect(|expr| self.reader(None).choices_in(expr, &mut choices));
+        choices
+    }
+
+    /// A digest of everything that one instance is given. Without `repeat` it also covers the `count` or
+    /// `for_each`. For a module call it covers all that is written in the module.
+    pub(super) fn whole(self, repeat: Option<&'a Repeat>) -> u64 {
+        let (reader, mut choices) = (self.reader(repeat), self.choices(repeat));
+        if repeat.is_none() {
+            choices.extend(self.repetition_choices());
+        }
+        digest(|hasher| {
+            // A set, because the choices come in the order of the arguments, which means nothing.
+            choices.iter().map(|choice| choice.operands).collect::<BTreeSet<_>>().hash(hasher);
+            hash_named(&reader, self.side.contents(self.id).1, hasher);
+            match self.declaration().kind {
+                Kind::Resource(resource) => hash_resource(&reader, resource, hasher),
+                Kind::ModuleStart { child, .. } => self.side.hash_module(child, hasher),
+                _ => {}
+            }
+        })
     }
 }
 

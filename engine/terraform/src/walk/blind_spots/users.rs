@@ -34,11 +34,9 @@ impl<'a> Users<'a> {
                 EdgeKind::ModuleContents => matches!(declarations[used.target].kind, Kind::Output(_)),
                 _ => false,
             };
-            declaration
-                .uses
-                .iter()
-                .filter(carries_value)
-                .for_each(|used| direct[used.target.index()].push(id));
+            for used in declaration.uses.iter().filter(carries_value) {
+                direct[used.target.index()].push(id);
+            }
         }
         // Each graph begins with the declarations, in order.
         let mut instances = vec![None; declarations.len()];

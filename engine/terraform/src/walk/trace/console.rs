@@ -59,7 +59,7 @@ impl Tracer<'_> {
                 .with_hint("Use a variable, a local, a resource, a data source or a module's output."));
         }
         let Some((name, _)) = declared_name(subject, traversal) else { return Ok(()) };
-        let text = name.text();
+        let text = name.to_string();
         match self.declarations.find(module, name) {
             Some(id) if !matches!(self.declarations[id].kind, Kind::Missing) => Ok(()),
             _ => Err(self.undeclared(module, &text)),

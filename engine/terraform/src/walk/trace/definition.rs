@@ -18,19 +18,15 @@ impl Tracer<'_> {
         let kind = self.declarations[found.id].kind;
         if found.is_repetition {
             return match kind {
-                Kind::Resource(it) => {
-                    self.repetition(&found, Item::Resource(it.address.clone()), &it.repetition, it.header)
-                }
+                Kind::Resource(it) => self.repetition(&found, &it.repetition, it.header),
                 Kind::ModuleEnd { call, .. } | Kind::RemoteModule(call) => {
-                    self.repetition(&found, Item::Module(call.name.clone()), &call.repetition, call.header)
+                    self.repetition(&found, &call.repetition, call.header)
                 }
                 _ => None,
             };
         }
-        let site = TraceSite::module(found.instance);
         let named = |role, header, expr| {
-            let blank = self.blank(&found, role, self.declarations[found.id].address.item().clone(), header);
-            self.set_by(blank, expr, site.clone())
+            self.set_by(self.blank(&found, role, header), expr, TraceSite::module(found.instance))
         };
         match kind {
             Kind::Local(local) => Some(named(DefinitionRole::Local, local.header, &local.expr)),
@@ -43,8 +39,13 @@ impl Tracer<'_> {
         }
     }
 
-    /// Starts the definition of `item` in the module instance of `found`, without any source text yet.
-    pub(super) fn blank(
+    /// Starts the definition of `found`, without any source text yet.
+    fn blank(&self, found: &Located<'_>, role: DefinitionRole, header: Span) -> Definition {
+        self.blank_as(found, role, self.declarations[found.id].address.item().clone(), header)
+    }
+
+    /// Like [`Self::blank`], under the name `item`.
+    pub(super) fn blank_as(
         &self,
         found: &Located<'_>,
         role: DefinitionRole,
@@ -74,7 +75,7 @@ impl Tracer<'_> {
     fn variable(&self, found: &Located<'_>, variable: &Variable, argument: Option<&Attribute>) -> Definition {
         let instance = &self.values[found.instance];
         let name = &variable.name;
-        let blank = |role| self.blank(found, role, Item::Variable(name.clone()), variable.header);
+        let blank = |role| self.blank(found, role, variable.header);
         let default = variable.default.as_ref().map(|default| default.span);
         let input = self.declarations.configuration.inputs.get(name).map(|input| input.origin);
         let (role, span) = match (instance.parent, argument, input) {
@@ -118,19 +119,16 @@ impl Tracer<'_> {
         let definition = Definition {
             part: ValueRef::new(module.child(Item::Variable(name.clone())), Path(path.to_vec())),
             value: self.values.calls.get(&address)?.inputs.get(name).and_then(|value| value.part(path)),
-            ..self.blank(found, DefinitionRole::Input, Item::Variable(name.clone()), call.header)
+            ..self.blank_as(found, DefinitionRole::Input, Item::Variable(name.clone()), call.header)
         };
-        Some(self.set_by(
-            definition,
-            &argument.expr,
-            TraceSite::repeated(found.instance, found.repeat, module),
-        ))
+        let site = TraceSite::repeated(found.instance, found.repeat, module);
+        Some(self.set_by(definition, &argument.expr, site))
     }
 
     fn attribute(&self, found: &Located<'_>, resource: &Resource) -> Definition {
         let key = found.repeat.map(|repeat| repeat.key.clone()).unwrap_or_default();
         let item = Item::Resource(resource.address.clone());
-        let mut definition = self.blank(found, DefinitionRole::Attribute, item.clone(), resource.header);
+        let mut definition = self.blank(found, DefinitionRole::Attribute, resource.header);
         definition.part.address = self.values[found.instance].plan_address.instance(item, key.clone());
         let path: Path = key_step(&key).into_iter().chain(found.path.iter().cloned()).collect();
         definition.value = self.values.get(found.instance, found.id).and_then(|value| value.part(&path));
@@ -144,13 +142,7 @@ impl Tracer<'_> {
         definition
     }
 
-    fn repetition(
-        &self,
-        found: &Located<'_>,
-        item: Item,
-        repetition: &Repetition,
-        header: Span,
-    ) -> Option<Definition> {
+    fn repetition(&self, found: &Located<'_>, repetition: &Repetition, header: Span) -> Option<Definition> {
         let (name, expr) = match repetition {
             Repetition::Single => return None,
             Repetition::Count(expr) => ("count", expr),
@@ -159,7 +151,7 @@ impl Tracer<'_> {
         };
         let site = TraceSite::module(found.instance);
         let mut definition =
-            Definition { name: name.into(), ..self.blank(found, DefinitionRole::Repetition, item, header) };
+            Definition { name: name.into(), ..self.blank(found, DefinitionRole::Repetition, header) };
         definition.part.is_repetition = true;
         definition.value = site.value_of(self, expr).and_then(|value| value.part(&found.path));
         Some(self.set_by(definition, expr, site))

@@ -5,7 +5,7 @@ use planscope_plan::{Address, Item, ValueRef};
 use planscope_value::{Path, PathStep};
 
 use super::Tracer;
-use crate::declarations::{DeclarationId, Kind, Name};
+use crate::declarations::{DeclarationId, Kind};
 use crate::walk::repeats::{Expansion, ExpansionKind, Repeat, key_step};
 use crate::walk::values::InstanceId;
 
@@ -28,7 +28,7 @@ impl<'a> Tracer<'a> {
         loop {
             // An address can name anything in a module, but a path into the module's value sees only its outputs.
             let id = self.take_name(instance, rest.len() <= in_path, &mut rest)?;
-            let expansion = self.expansion(instance, id);
+            let expansion = self.values.expansion(instance, self.declarations.expanded_by(id));
             let repeat = expansion.and_then(|expansion| take_key(expansion, &mut rest));
             let is_undecided = expansion.is_some_and(|expansion| expansion.shape == ExpansionKind::Undecided);
             if let (Kind::ModuleEnd { call, .. }, Some(repeat)) = (self.declarations[id].kind, repeat)
@@ -55,16 +55,6 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// The instances of a resource or a module call.
-    pub(super) fn expansion(&self, instance: InstanceId, id: DeclarationId) -> Option<&'a Expansion> {
-        match self.declarations[id].kind {
-            Kind::ModuleEnd { child, .. } => {
-                self.values.expansion(instance, self.declarations.start_of(child)?)
-            }
-            _ => self.values.expansion(instance, id),
-        }
-    }
-
     fn take_name(
         &self,
         instance: InstanceId,
@@ -79,7 +69,7 @@ impl<'a> Tracer<'a> {
             *rest = deeper;
             return self.provider_named(module, name);
         }
-        let output = (Name::Output(rest.first()?.name()?.clone()), 1);
+        let output = (Item::Output(rest.first()?.name()?.clone()), 1);
         let (id, taken) =
             leading_name(rest).filter(|_| !only_outputs).and_then(find).or_else(|| find(output))?;
         *rest = rest.get(taken..)?;
@@ -87,15 +77,15 @@ impl<'a> Tracer<'a> {
     }
 }
 
-fn leading_name(steps: &[PathStep]) -> Option<(Name, usize)> {
+fn leading_name(steps: &[PathStep]) -> Option<(Item, usize)> {
     let word = |index: usize| steps.get(index)?.name().cloned();
     let resource =
-        |mode, first| Some((Name::Resource(Resource::new(mode, word(first)?, word(first + 1)?)), first + 2));
+        |mode, first| Some((Item::Resource(Resource::new(mode, word(first)?, word(first + 1)?)), first + 2));
     match word(0)?.as_str() {
-        "var" => Some((Name::Variable(word(1)?), 2)),
-        "local" => Some((Name::Local(word(1)?), 2)),
-        "output" => Some((Name::Output(word(1)?), 2)),
-        "module" => Some((Name::Module(word(1)?), 2)),
+        "var" => Some((Item::Variable(word(1)?), 2)),
+        "local" => Some((Item::Local(word(1)?), 2)),
+        "output" => Some((Item::Output(word(1)?), 2)),
+        "module" => Some((Item::Module(word(1)?), 2)),
         "data" => resource(ResourceMode::Data, 1),
         "ephemeral" => resource(ResourceMode::Ephemeral, 1),
         _ => resource(ResourceMode::Managed, 0),

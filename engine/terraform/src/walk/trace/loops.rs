@@ -90,11 +90,9 @@ impl Tracer<'_> {
     ) -> Vec<Iteration> {
         let start = vec![Iteration { label: site.owner.text().clone(), names: Vec::new() }];
         loops.iter().fold(start, |outer, inner| {
-            outer
-                .iter()
-                .flat_map(|iteration| self.iterations_within(site, iteration, inner, limit))
-                .take(limit)
-                .collect()
+            let all =
+                outer.iter().flat_map(|iteration| self.iterations_within(site, iteration, inner, limit));
+            all.take(limit).collect()
         })
     }
 

@@ -26,7 +26,7 @@ impl Tracer<'_> {
     }
 
     pub(super) fn provider_argument(&self, found: &Located<'_>, provider: &ProviderConfig) -> Definition {
-        let mut definition = self.blank(found, DefinitionRole::Provider, item(provider), provider.header);
+        let mut definition = self.blank_as(found, DefinitionRole::Provider, item(provider), provider.header);
         DefinitionBuilder::new(self, TraceSite::module(found.instance), &mut definition)
             .body(&provider.body, &found.path);
         definition

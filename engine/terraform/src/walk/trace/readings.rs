@@ -1,7 +1,7 @@
 //! Narrows an argument down to the text and the references that set one part of its value.
 
 use ecow::EcoString;
-use planscope_address::{Reference, Subject};
+use planscope_address::{Item, Reference, Subject};
 use planscope_config::block_name;
 use planscope_eval::{Bindings, evaluate};
 use planscope_plan::{Address, Definition, TracedReference, ValueRef, value_steps};
@@ -9,7 +9,7 @@ use planscope_syntax::hcl::{Block, Body, Expr, ExprKind, Traversal};
 use planscope_value::{Path, PathStep, Value};
 
 use super::Tracer;
-use crate::declarations::{Kind, Name, subject_in};
+use crate::declarations::{Kind, subject_in};
 use crate::walk::repeats::{Repeat, key_step};
 use crate::walk::scope::EvalSite;
 use crate::walk::values::InstanceId;
@@ -49,9 +49,7 @@ impl<'a> TraceSite<'a> {
         names: &[(EcoString, Value)],
         expr: &Expr,
     ) -> Option<Value> {
-        let place =
-            self.repeat.map_or(EvalSite::module(self.instance), |it| EvalSite::repeated(self.instance, it));
-        let scope = tracer.world().scope(place);
+        let scope = tracer.world().scope(EvalSite::repeated(self.instance, self.repeat));
         let bound =
             names.iter().cloned().fold(Bindings::over(&scope), |all, (name, value)| all.with(name, value));
         evaluate(expr, &bound).ok()
@@ -59,14 +57,14 @@ impl<'a> TraceSite<'a> {
 }
 
 /// The declaration that a reference names, and how many steps of the reference that name takes up.
-pub(super) fn declared_name(subject: Subject, traversal: &Traversal) -> Option<(Name, usize)> {
+pub(super) fn declared_name(subject: Subject, traversal: &Traversal) -> Option<(Item, usize)> {
     match subject {
-        Subject::Variable(name) => Some((Name::Variable(name), 1)),
-        Subject::Local(name) => Some((Name::Local(name), 1)),
-        Subject::Module { name, .. } => Some((Name::Module(name), 1)),
+        Subject::Variable(name) => Some((Item::Variable(name), 1)),
+        Subject::Local(name) => Some((Item::Local(name), 1)),
+        Subject::Module { name, .. } => Some((Item::Module(name), 1)),
         Subject::Resource { resource, .. } => {
             let taken = 1 + usize::from(traversal.root.text == resource.mode.keyword());
-            Some((Name::Resource(resource), taken))
+            Some((Item::Resource(resource), taken))
         }
         _ => None,
     }
@@ -182,12 +180,8 @@ impl<'a> DefinitionBuilder<'a> {
         let span = traversal.span();
         let value = self.value_of(&Expr { kind: ExprKind::Traversal(traversal.clone()), span });
         let value = value.and_then(|value| value.part(path));
-        self.definition.references.push(TracedReference {
-            text: traversal.to_string().into(),
-            span,
-            part,
-            value,
-        });
+        let text = traversal.to_string().into();
+        self.definition.references.push(TracedReference { text, span, part, value });
     }
 
     fn part_named(&self, traversal: &Traversal, deeper: &[PathStep]) -> Option<ValueRef> {
@@ -206,7 +200,7 @@ impl<'a> DefinitionBuilder<'a> {
             _ => {
                 let (name, taken) = declared_name(subject, traversal)?;
                 let instance = &self.tracer.values[self.site.instance];
-                let address = instance.plan_address.child(name.item());
+                let address = instance.plan_address.child(name.clone());
                 let id = declarations.find(instance.module, name)?;
                 (!matches!(declarations[id].kind, Kind::Missing))
                     .then(|| ValueRef::new(address, path_after(taken)))

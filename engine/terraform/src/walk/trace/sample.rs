@@ -1,6 +1,7 @@
 //! Evaluates the expression under the pointer in the editor, for each instance and iteration.
 
 use ecow::{EcoString, eco_format};
+use itertools::Itertools;
 use planscope_config::ModuleId;
 use planscope_config::block_name;
 use planscope_plan::{ExpressionSample, Item, ValueRef};
@@ -11,7 +12,7 @@ use planscope_value::{Marks, Path};
 use super::Tracer;
 use super::loops::Loop;
 use super::readings::TraceSite;
-use crate::declarations::{DeclarationId, Kind, Name};
+use crate::declarations::{DeclarationId, Kind};
 use crate::walk::values::InstanceId;
 
 /// Iterations are counted only this far, because each costs an evaluation.
@@ -28,17 +29,12 @@ impl Tracer<'_> {
         let declaration = &self.declarations[*owners.first()?];
         let is_repetition =
             attribute.zip(declaration.repetition()).is_some_and(|(it, expr)| it.expr.span == expr.span);
-        let in_modules = owners.iter().flat_map(|&id| {
-            self.values
-                .instances_of(self.declarations[id].module)
-                .into_iter()
-                .map(move |instance| (id, instance))
-        });
-        let sites: Vec<_> = in_modules
-            .flat_map(|(id, instance)| {
-                self.sites(id, instance, is_repetition).into_iter().map(move |site| (id, site))
-            })
-            .collect();
+        let mut sites = Vec::new();
+        for &id in &owners {
+            for instance in self.values.instances_of(self.declarations[id].module) {
+                sites.extend(self.sites(id, instance, is_repetition).into_iter().map(|site| (id, site)));
+            }
+        }
         // Show the variable's value, not its default, which may be overridden or be a secret that has no mark yet.
         if let Kind::Variable { variable, .. } = declaration.kind {
             let default = variable.default.as_ref().map(|default| default.span);
@@ -76,40 +72,33 @@ impl Tracer<'_> {
     /// Samples a line of a variable file. It shows the variable's value, after its type's conversions and defaults.
     fn sample_given(&self, given: &Attribute) -> Option<ExpressionSample> {
         let name = &given.name.text;
-        let id = self.declarations.find(ModuleId::ROOT, Name::Variable(name.clone()))?;
+        let id = self.declarations.find(ModuleId::ROOT, Item::Variable(name.clone()))?;
         let wins = self.declarations.configuration.inputs.get(name)?.span() == Some(given.expr.span);
         let label = if wins { EcoString::new() } else { eco_format!("Overridden. var.{name} is:") };
         let value = self.values.get(InstanceId::ROOT, id)?.clone();
         // An overridden line applies to no instance.
-        Some(ExpressionSample {
-            span: given.span,
-            values: vec![(label, value)],
-            instances: usize::from(wins),
-        })
+        let instances = usize::from(wins);
+        Some(ExpressionSample { span: given.span, values: vec![(label, value)], instances })
     }
 
     /// The innermost declaration around the point. There is one for each call of the module that holds it.
     pub(super) fn owners_at(&self, point: Span) -> Vec<DeclarationId> {
         let around = self.declarations.iter().filter(|(_, it)| !matches!(it.kind, Kind::ModuleEnd { .. }));
-        let around: Vec<_> =
-            around.filter_map(|(id, it)| Some((id, it.span.filter(|span| span.contains(point))?))).collect();
-        let innermost = around.iter().map(|(_, span)| span.start).max();
-        around.into_iter().filter(|(_, span)| Some(span.start) == innermost).map(|(id, _)| id).collect()
+        let around = around.filter_map(|(id, it)| Some((id, it.span.filter(|span| span.contains(point))?)));
+        around.max_set_by_key(|(_, span)| span.start).into_iter().map(|(id, _)| id).collect()
     }
 
     fn sites(&self, id: DeclarationId, instance: InstanceId, is_repetition: bool) -> Vec<TraceSite<'_>> {
         let module = &self.values[instance].plan_address;
         let declaration = &self.declarations[id];
         let is_repeated = matches!(declaration.kind, Kind::Resource(_) | Kind::ModuleStart { .. });
-        let Some(expansion) = self.expansion(instance, id).filter(|_| is_repeated && !is_repetition) else {
+        let Some(expansion) = self.values.expansion(instance, id).filter(|_| is_repeated && !is_repetition)
+        else {
             return vec![TraceSite::repeated(instance, None, module.clone())];
         };
         let owner = |key| module.instance(declaration.address.item().clone(), key);
-        expansion
-            .repeats
-            .iter()
-            .map(|it| TraceSite::repeated(instance, Some(it), owner(it.key.clone())))
-            .collect()
+        let repeats = expansion.repeats.iter();
+        repeats.map(|it| TraceSite::repeated(instance, Some(it), owner(it.key.clone()))).collect()
     }
 
     /// Finds the innermost expression at `point` that can be evaluated by itself, and whether it is inside

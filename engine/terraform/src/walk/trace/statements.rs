@@ -13,24 +13,20 @@ use crate::walk::values::InstanceId;
 impl Tracer<'_> {
     pub(super) fn statements_about(&self, change: &Change) -> Option<RefactoringSpans> {
         let address = change.address.to_instance()?;
-        let (block, modules) = (address.config(), &self.declarations.configuration.modules);
+        let (block, configuration) = (address.config(), self.declarations.configuration);
         let previous = change.previous_address.as_ref().and_then(Address::to_instance);
-        let moved = modules.iter().find_map(|node| {
+        let moved = configuration.modules.iter().find_map(|node| {
             let previous = previous.as_ref()?;
             node.module.moved.iter().find(|moved| moved.destination(&node.path, previous).is_some())
         });
-        let removed = modules
-            .iter()
-            .find_map(|node| node.module.removed.iter().find(|it| it.covers(&node.path, &block)));
+        let removed = configuration.removed_blocks().find(|(path, it)| it.covers(path, &block));
         let id = self.declarations.find_resource(&block);
         let setting = id.and_then(|id| self.declarations[id].resource()?.lifecycle.destroy);
         let imports = self.declarations.imports_into(id).filter(|import| import.to.config() == block);
         Some(RefactoringSpans {
             moved: moved.map(|moved| moved.header),
-            import: imports
-                .min_by_key(|import| self.key_mismatch(import, &address))
-                .map(|import| import.header),
-            keep: removed.map(|removed| removed.header).or(setting.map(|setting| setting.span)),
+            import: imports.min_by_key(|it| self.key_mismatch(it, &address)).map(|it| it.header),
+            keep: removed.map(|(_, removed)| removed.header).or(setting.map(|setting| setting.span)),
         })
     }
 
