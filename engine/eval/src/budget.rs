@@ -25,19 +25,14 @@ pub(crate) const COMPARED_PER_STEP: u64 = 256;
 
 /// Counts the steps taken and the bytes held. Once either limit is passed, every later call fails too.
 pub struct Budget {
-    max: Amount,
+    max_steps: u64,
+    max_bytes: u64,
     steps: Cell<u64>,
     held: Cell<u64>,
     overdraft: Cell<Option<OverBudget>>,
     /// A cached result costs no steps. So the cache lives and dies with the budget, or an earlier plan would change
     /// the count.
     pub(crate) memo: Memo,
-}
-
-#[derive(Clone, Copy)]
-struct Amount {
-    steps: u64,
-    bytes: u64,
 }
 
 /// The error for a spent budget: the limit that was passed first, and where.
@@ -55,45 +50,34 @@ enum Limit {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self::of(Amount { steps: MAX_STEPS, bytes: MAX_HELD })
+        Self::of(MAX_STEPS, MAX_HELD)
     }
 }
 
 impl Budget {
-    fn of(max: Amount) -> Self {
-        Self {
-            max,
-            steps: Cell::new(0),
-            held: Cell::new(0),
-            overdraft: Cell::new(None),
-            memo: Memo::default(),
-        }
+    fn of(max_steps: u64, max_bytes: u64) -> Self {
+        let (steps, held, overdraft, memo) = Default::default();
+        Self { max_steps, max_bytes, steps, held, overdraft, memo }
     }
 
     /// The budget for one constant expression. It is proportional to the expression's length, so that many
     /// constants together stay proportional to their file.
     pub(crate) fn for_constant(span: Span) -> Self {
         let length = u64::from(span.end.saturating_sub(span.start));
-        Self::of(Amount {
-            steps: MAX_STEPS.min(10_000 + 100 * length),
-            bytes: MAX_HELD.min((1 << 20) + 256 * length),
-        })
+        Self::of(MAX_STEPS.min(10_000 + 100 * length), MAX_HELD.min((1 << 20) + 256 * length))
     }
 
     /// A separate budget that starts with what is left of this one.
     pub fn remainder(&self) -> Self {
-        let Self { max, steps, held, overdraft, .. } = self;
-        Self { steps: steps.clone(), held: held.clone(), overdraft: overdraft.clone(), ..Self::of(*max) }
+        let (steps, held, overdraft) = (self.steps.clone(), self.held.clone(), self.overdraft.clone());
+        Self { steps, held, overdraft, ..Self::of(self.max_steps, self.max_bytes) }
     }
 
     #[inline]
     pub fn spend(&self, steps: u64, span: Span) -> Result<(), OverBudget> {
         self.steps.set(self.steps.get().saturating_add(steps));
-        if self.steps.get() <= self.max.steps {
-            Ok(())
-        } else {
-            Err(self.overdraw(Limit::Steps(self.max.steps), span))
-        }
+        let fits = self.steps.get() <= self.max_steps;
+        if fits { Ok(()) } else { Err(self.overdraw(Limit::Steps(self.max_steps), span)) }
     }
 
     /// Charges for newly allocated bytes, and for the work of writing them.
@@ -106,8 +90,8 @@ impl Budget {
 
     /// Fails unless `bytes` more would fit. Call it before building something large.
     pub fn check_room(&self, bytes: u64, span: Span) -> Result<(), OverBudget> {
-        let fits = self.held.get().saturating_add(bytes) <= self.max.bytes;
-        if fits { Ok(()) } else { Err(self.overdraw(Limit::Bytes(self.max.bytes), span)) }
+        let fits = self.held.get().saturating_add(bytes) <= self.max_bytes;
+        if fits { Ok(()) } else { Err(self.overdraw(Limit::Bytes(self.max_bytes), span)) }
     }
 
     /// Applies a type constraint to a value, and charges for the copy that this makes.

@@ -14,8 +14,10 @@ mod text;
 mod type_constraint;
 
 pub use budget::{Budget, OverBudget};
-pub use expression::{evaluate, evaluate_constant, evaluate_without_secrets, replace_redacted, traverse};
+pub use expression::{
+    Bindings, evaluate, evaluate_constant, evaluate_without_secrets, replace_redacted, traverse,
+};
 pub use functions::WORKING_DIRECTORY;
 pub use planscope_workspace::Flavor;
-pub use scope::{AbsentFile, Assumed, Bindings, Phase, Scope};
+pub use scope::{AbsentFile, Assumed, Phase, Scope};
 pub use type_constraint::type_constraint;

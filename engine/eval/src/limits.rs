@@ -25,10 +25,9 @@ const MAX_DEPTH: u32 = 200;
 const MAX_TYPE_PARTS: u64 = 1_000_000;
 
 pub(crate) fn check(value: &Value) -> Result<(), Diagnostic> {
+    value.as_str().map_or(Ok(()), |text| check_length(text.len()))?;
     if value.depth() > MAX_DEPTH {
         Err(exceeded(&format!("This value nests more than {MAX_DEPTH} levels deep")))
-    } else if value.as_str().is_some_and(|text| text.len() > MAX_STRING) {
-        Err(string_too_long())
     } else if value.weight() > MAX_WEIGHT {
         Err(exceeded(&format!("This value would take more than {} MiB", MAX_WEIGHT >> 20)))
     } else {
@@ -50,8 +49,9 @@ pub(crate) fn type_parts(ty: &Type) -> Result<u64, Diagnostic> {
     })
 }
 
-pub(crate) fn string_too_long() -> Diagnostic {
-    exceeded(&format!("This string would be longer than {} MiB", MAX_STRING >> 20))
+pub(crate) fn check_length(bytes: usize) -> Result<(), Diagnostic> {
+    let what = || format!("This string would be longer than {} MiB", MAX_STRING >> 20);
+    if bytes > MAX_STRING { Err(exceeded(&what())) } else { Ok(()) }
 }
 
 pub(crate) fn exceeded(what: &str) -> Diagnostic {

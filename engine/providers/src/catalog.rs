@@ -54,10 +54,8 @@ impl Catalog {
 
     pub fn add_pack(&mut self, bytes: impl Into<Cow<'static, [u8]>>) -> Result<(), PackError> {
         let pack = Pack::open(bytes.into())?;
-        self.packs.insert(
-            pack.name.clone(),
-            Arc::new(CachedPack { pack: Some(pack).into(), ..CachedPack::default() }),
-        );
+        let (name, pack) = (pack.name.clone(), Some(pack).into());
+        self.packs.insert(name, Arc::new(CachedPack { pack, ..CachedPack::default() }));
         Ok(())
     }
 

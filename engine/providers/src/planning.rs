@@ -16,6 +16,13 @@ pub(crate) struct Planning<'a> {
     pub(crate) prior: Option<&'a Value>,
 }
 
+impl Planning<'_> {
+    /// The name of a top-level attribute with an unknown for it, in the form that `values::with` takes.
+    pub(crate) fn unknown<'f>(&self, field: &'f Field) -> (&'f str, Value) {
+        (&field.name, self.request.unknown(field, &field.name))
+    }
+}
+
 /// An attribute that differs, or a nested block that is added or removed.
 pub(crate) struct FieldChange<'a> {
     /// The path to the field. It stops at the outermost set on the way, since the elements of a set have no path.

@@ -7,7 +7,7 @@ use planscope_value::{AssumptionId, Origin, Value, View};
 use serde_json::Value as Json;
 
 use crate::model::TypeModel;
-use crate::pack::{Presence, TypeFacts, TypeKind};
+use crate::pack::{TypeFacts, TypeKind};
 use crate::schema::Schema;
 use crate::special::{self, SpecialCases, builtin};
 use crate::stand_in::StandIns;
@@ -220,10 +220,7 @@ fn unread(schema: &Schema, config: &Value, address: &str) -> Value {
         return config.clone();
     }
     schema.object(|field| match (get(config, &field.name), &field.nested) {
-        (value, _)
-            if value.is_null()
-                && matches!(field.presence, Presence::Computed | Presence::OptionalComputed) =>
-        {
+        (value, _) if value.is_null() && field.presence.is_computed() => {
             Value::unknown(field.ty.clone(), Origin::new(address, field.name.clone()))
         }
         (value, _) if value.is_null() => field.absent(),

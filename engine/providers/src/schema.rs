@@ -27,15 +27,9 @@ pub struct Attribute {
     pub computed: bool,
     pub sensitive: bool,
     pub write_only: bool,
-    as_blocks: Option<NestedBlock>,
-}
-
-impl Attribute {
     /// The block schema, if the attribute may also be written as blocks. If no such block is written, the attribute
     /// is null.
-    pub fn as_blocks(&self) -> Option<NestedBlock> {
-        self.as_blocks.clone()
-    }
+    pub as_blocks: Option<NestedBlock>,
 }
 
 #[derive(Debug, Clone)]
@@ -112,8 +106,7 @@ impl Field {
     /// Whether the provider fills the field in when the configuration does not. A schema cannot declare that for a
     /// block, so the measured behaviour counts too.
     pub(crate) fn is_computed(&self) -> bool {
-        matches!(self.presence, Presence::Computed | Presence::OptionalComputed)
-            || self.behaviour.fallback == Fallback::Unknown
+        self.presence.is_computed() || self.behaviour.fallback == Fallback::Unknown
     }
 
     /// Whether `config`, the field's value in the configuration, means that it was left out.
@@ -154,7 +147,7 @@ impl Schema {
                 ty,
                 required: presence == Presence::Required,
                 optional: matches!(presence, Presence::Optional | Presence::OptionalComputed),
-                computed: matches!(presence, Presence::Computed | Presence::OptionalComputed),
+                computed: presence.is_computed(),
                 sensitive,
                 write_only,
                 as_blocks,

@@ -95,11 +95,8 @@ pub fn context_of_set(for_each: &Expr) -> Option<NameContext> {
                 pending.extend(&call.arguments);
             }
             ExprKind::Traversal(list) if is_set => {
-                let context = list
-                    .steps
-                    .last()
-                    .and_then(|it| it.attribute())
-                    .map(|it| NameContext::of_name(it).item(None));
+                let name = list.steps.last().and_then(|it| it.attribute());
+                let context = name.map(|it| NameContext::of_name(it).item(None));
                 if let Some(context @ (NameContext::Password | NameContext::Secret)) = context {
                     return Some(context);
                 }

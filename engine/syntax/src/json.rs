@@ -110,11 +110,8 @@ impl<'a> Parser<'a> {
 
     fn error(&self, detail: impl Into<EcoString>) -> Diagnostic {
         let length = self.rest().chars().next().map_or(0, char::len_utf8);
-        Diagnostic::error("Invalid JSON", detail).at(Span::new(
-            self.file,
-            self.position,
-            self.position + length,
-        ))
+        let span = Span::new(self.file, self.position, self.position + length);
+        Diagnostic::error("Invalid JSON", detail).at(span)
     }
 
     fn expected(&self, wanted: &str) -> Diagnostic {

@@ -103,14 +103,13 @@ impl Number {
 /// Prints the shortest form without an exponent, as conversion to a string does.
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Repr::Small(small, precision) if precision >= 64 => write!(f, "{small}"),
-            _ => match (self.decimal(Digits::Shortest), self.has_minus_sign()) {
-                (Some(decimal), negative) => {
-                    write!(f, "{}{}", if negative { "-" } else { "" }, decimal.plain(None))
-                }
-                (None, negative) => f.write_str(if negative { "-Inf" } else { "+Inf" }),
-            },
+        if let Repr::Small(small, 64..) = self.0 {
+            return write!(f, "{small}");
+        }
+        let minus = if self.has_minus_sign() { "-" } else { "" };
+        match self.decimal(Digits::Shortest) {
+            Some(decimal) => write!(f, "{minus}{}", decimal.plain(None)),
+            None => f.write_str(if self.is_negative() { "-Inf" } else { "+Inf" }),
         }
     }
 }
@@ -170,12 +169,8 @@ impl Decimal {
 
     /// Formats as `123.45`, with `places` digits after the point, or all of them if `None`.
     pub fn plain(&self, places: Option<usize>) -> String {
-        let digit = |index: isize| {
-            usize::try_from(index)
-                .ok()
-                .and_then(|index| self.digits.as_bytes().get(index))
-                .map_or('0', |&d| d.into())
-        };
+        let stored = |index: isize| self.digits.as_bytes().get(usize::try_from(index).ok()?);
+        let digit = |index| stored(index).map_or('0', |&digit| char::from(digit));
         let places = places.map_or(self.digits.len() as isize - self.point, |places| places as isize);
         let mut text: String = (self.point.min(1) - 1..self.point).map(digit).collect();
         if places > 0 {

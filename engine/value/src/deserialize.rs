@@ -1,6 +1,7 @@
 //! Deserializes a value straight from JSON, with no intermediate tree.
 
 use std::fmt;
+use std::iter::from_fn;
 
 use ecow::EcoString;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -48,18 +49,11 @@ impl<'de> Visitor<'de> for Untyped {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        let mut elements = Vec::new();
-        while let Some(element) = access.next_element()? {
-            elements.push(element);
-        }
-        Ok(Value::tuple(elements))
+        from_fn(|| access.next_element().transpose()).collect::<Result<Vec<_>, _>>().map(Value::tuple)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        let mut entries = Vec::new();
-        while let Some(entry) = access.next_entry::<EcoString, Value>()? {
-            entries.push(entry);
-        }
-        Ok(Value::object(entries))
+        let entries = from_fn(|| access.next_entry::<EcoString, Value>().transpose());
+        entries.collect::<Result<Vec<_>, _>>().map(Value::object)
     }
 }

@@ -1,4 +1,6 @@
-use std::fmt::{self, Write};
+use std::fmt;
+
+use itertools::Itertools;
 
 use crate::{Quoted, Value, View, is_identifier};
 
@@ -15,20 +17,16 @@ impl fmt::Display for Value {
             View::Number(number) => write!(f, "{number}"),
             View::String(text) => write!(f, "{}", Quoted(text)),
             View::List(elements) | View::Set(elements) | View::Tuple(elements) => {
-                f.write_char('[')?;
-                for (index, element) in elements.iter().enumerate() {
-                    write!(f, "{}{element}", if index == 0 { "" } else { ", " })?;
-                }
-                f.write_char(']')
+                write!(f, "[{}]", elements.iter().format(", "))
             }
             View::Map(entries) | View::Object(entries) if entries.is_empty() => f.write_str("{}"),
             View::Map(entries) | View::Object(entries) => {
-                for (index, (name, entry)) in entries.iter().enumerate() {
-                    f.write_str(if index == 0 { "{ " } else { ", " })?;
-                    if is_identifier(name) { f.write_str(name) } else { Quoted(name).fmt(f) }?;
-                    write!(f, " = {entry}")?;
-                }
-                f.write_str(" }")
+                let entries =
+                    entries.iter().format_with(", ", |(name, entry), write| match is_identifier(name) {
+                        true => write(&format_args!("{name} = {entry}")),
+                        false => write(&format_args!("{} = {entry}", Quoted(name))),
+                    });
+                write!(f, "{{ {entries} }}")
             }
         }
     }

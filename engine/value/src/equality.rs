@@ -86,12 +86,9 @@ impl Value {
             return Some(false);
         }
         // The first pair that is not certainly equal decides the result.
-        let mut pairs = self.children().zip(other.children());
-        let verdict = |((a_step, a), (b_step, b)): ((_, &Value), (_, &Value))| match a_step == b_step {
-            true => a.equals(b),
-            false => Some(false),
-        };
-        pairs.by_ref().map(verdict).find(|verdict| *verdict != Some(true)).flatten()
+        let pairs = self.children().zip(other.children());
+        let mut verdicts = pairs.map(|(a, b)| if a.0 == b.0 { a.1.equals(b.1) } else { Some(false) });
+        verdicts.find(|verdict| *verdict != Some(true)).flatten()
     }
 
     /// Whether every unknown inside has a type without `any` in it.
@@ -135,11 +132,6 @@ impl Unknown {
 
 /// Whether `ty` matches `pattern`, in which `any` matches every type.
 fn conforms(ty: &Type, pattern: &Type) -> bool {
-    let same_shape = match (ty, pattern) {
-        (_, Type::Dynamic) => return true,
-        (Type::Object(a), Type::Object(b)) => a.attributes.keys().eq(b.attributes.keys()),
-        (Type::Tuple(a), Type::Tuple(b)) => a.len() == b.len(),
-        _ => ty.keyword() == pattern.keyword(),
-    };
-    same_shape && ty.children().iter().zip(&pattern.children()).all(|(ty, pattern)| conforms(ty, pattern))
+    let parts_conform = || ty.children().iter().zip(&pattern.children()).all(|(a, b)| conforms(a, b));
+    *pattern == Type::Dynamic || (ty.has_shape_of(pattern) && parts_conform())
 }

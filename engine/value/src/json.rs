@@ -129,16 +129,12 @@ impl Value {
                 let ty = Type::from_stored(ty).filter(|ty| *ty != Type::Dynamic);
                 return ty.map_or_else(|| Ok(self.clone()), |ty| value.stored_as(&ty));
             }
-            (View::Tuple(elements), _) if ty.is_sequence() => {
-                let parts =
-                    elements.iter().enumerate().map(|(index, element)| part(PathStep::Index(index), element));
-                Self::tuple(parts.collect::<Result<Vec<_>, _>>()?)
-            }
+            (View::Tuple(_), _) if ty.is_sequence() => Self::tuple(
+                self.children().map(|(step, element)| part(step, element)).collect::<Result<Vec<_>, _>>()?,
+            ),
             (View::Object(entries), Type::Map(_)) => {
-                let parts = entries
-                    .iter()
-                    .map(|(key, entry)| Ok((key.clone(), part(PathStep::Key(key.clone()), entry)?)));
-                Self::object(parts.collect::<Result<Vec<_>, _>>()?)
+                let parts = entries.iter().map(|(key, entry)| part(PathStep::Key(key.clone()), entry));
+                Self::object(entries.keys().cloned().zip(parts.collect::<Result<Vec<_>, _>>()?))
             }
             (View::Object(_), Type::Object(object)) => {
                 let entry = |name: &EcoString| {

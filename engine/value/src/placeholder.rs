@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use ecow::{EcoString, eco_format};
+use itertools::Itertools;
 
 use crate::value::{Data, set_order};
 use crate::{AssumptionId, Marks, PathStep, Type, Value, View, digest};
@@ -45,8 +46,7 @@ impl Value {
             Some(text) if operand.marks().provisional => text.to_owned(),
             _ => operand.to_string(),
         };
-        let shown: Vec<String> = operands.iter().map(show).collect();
-        Self::named_placeholder(eco_format!("{operation}({})", shown.join(", ")), marks)
+        Self::named_placeholder(eco_format!("{operation}({})", operands.iter().map(show).format(", ")), marks)
     }
 
     fn named_placeholder(mut name: EcoString, mut marks: Marks) -> Self {

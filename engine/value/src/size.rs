@@ -1,5 +1,6 @@
 //! Estimates the memory that values take, for budgets. The estimates are the same on every platform.
 
+use std::iter::zip;
 use std::sync::Arc;
 
 use ecow::EcoString;
@@ -71,9 +72,7 @@ impl Value {
             }
             (_, Some(Type::Dynamic)) => 0,
             (_, Some(element)) => self.children().map(|(_, part)| part.footprint_when_filled(element)).sum(),
-            _ => self
-                .children()
-                .zip(ty.children())
+            _ => zip(self.children(), ty.children())
                 .map(|((_, part), ty)| part.footprint_when_filled(&ty))
                 .sum(),
         }

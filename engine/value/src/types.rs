@@ -3,6 +3,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use ecow::EcoString;
+use itertools::Itertools;
 
 /// The type of a value, or a constraint on one. Cloning is O(1).
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -87,6 +88,15 @@ impl Type {
         }
     }
 
+    /// Whether both are of one kind, with the same attribute names or tuple length. The types inside may differ.
+    pub(crate) fn has_shape_of(&self, other: &Type) -> bool {
+        match (self, other) {
+            (Self::Object(a), Self::Object(b)) => a.attributes.keys().eq(b.attributes.keys()),
+            (Self::Tuple(a), Self::Tuple(b)) => a.len() == b.len(),
+            _ => self.keyword() == other.keyword(),
+        }
+    }
+
     pub fn has_dynamic(&self) -> bool {
         self.any(&|ty| *ty == Self::Dynamic)
     }
@@ -161,15 +171,13 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.keyword())?;
         match self {
-            Self::Tuple(elements) => {
-                write!(f, "([{}])", elements.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
-            }
+            Self::Tuple(elements) => write!(f, "([{}])", elements.iter().format(", ")),
             Self::Object(object) => {
                 let entry = |(name, ty): (&EcoString, &Type)| match object.optional.contains(name) {
                     true => format!("{name} = optional({ty})"),
                     false => format!("{name} = {ty}"),
                 };
-                write!(f, "({{{}}})", object.attributes.iter().map(entry).collect::<Vec<_>>().join(", "))
+                write!(f, "({{{}}})", object.attributes.iter().map(entry).format(", "))
             }
             _ => self.element().map_or(Ok(()), |element| write!(f, "({element})")),
         }

@@ -1,8 +1,8 @@
 //! Finds one type for several values, and decides which types convert to which.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
-use crate::{ObjectType, Type};
+use crate::Type;
 
 /// The type that values of all of `types` convert to, if there is one.
 pub fn unify(types: &[Type]) -> Option<Type> {
@@ -10,8 +10,7 @@ pub fn unify(types: &[Type]) -> Option<Type> {
     if types.iter().all(|ty| ty == first) {
         return Some(first.clone());
     }
-    let mut seen = HashSet::new();
-    let types: Vec<Type> = types.iter().filter(|ty| seen.insert(*ty)).cloned().collect();
+    let types: Vec<Type> = types.iter().unique().cloned().collect();
     let decided = || types.iter().filter(|ty| **ty != Type::Dynamic);
     let model = decided().next()?;
     if !model.is_primitive() && decided().all(|ty| ty.keyword() == model.keyword()) {
@@ -25,12 +24,7 @@ pub fn unify(types: &[Type]) -> Option<Type> {
 /// Unifies types that are all of one kind: all lists, all sets, all maps, all tuples or all objects.
 fn unify_one_kind(types: &[Type]) -> Option<Type> {
     let first = types.first()?;
-    let same_shape = |other: &Type| match (first, other) {
-        (Type::Tuple(a), Type::Tuple(b)) => a.len() == b.len(),
-        (Type::Object(a), Type::Object(b)) => a.attributes.keys().eq(b.attributes.keys()),
-        _ => true,
-    };
-    if !types.iter().all(same_shape) {
+    if !types.iter().all(|ty| ty.has_shape_of(first)) {
         return collection_of_parts(types);
     }
     let rows: Vec<Vec<Type>> = types.iter().map(Type::children).collect();
@@ -97,19 +91,14 @@ pub(crate) fn converts(from: &Type, to: &Type) -> bool {
             element_type_for(&parts, to, element)
                 .is_some_and(|element| parts.iter().all(|part| converts(part, &element)))
         }
-        (Type::Object(from), Type::Object(to)) => object_converts(from, to),
+        (Type::Object(from), Type::Object(to)) => to.attributes.iter().all(|(name, to_type)| {
+            from.attributes.get(name).map_or(to.optional.contains(name), |from| converts(from, to_type))
+        }),
         (Type::Map(from), Type::Object(to)) => {
             to.attributes.iter().all(|(name, to_type)| to.optional.contains(name) || converts(from, to_type))
         }
         _ => false,
     }
-}
-
-fn object_converts(from: &ObjectType, to: &ObjectType) -> bool {
-    to.attributes.iter().all(|(name, to_type)| match from.attributes.get(name) {
-        Some(from_type) => converts(from_type, to_type),
-        None => to.optional.contains(name),
-    })
 }
 
 /// The element type that the `parts` of a tuple or object take when it is converted to `collection`.

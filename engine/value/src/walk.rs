@@ -4,6 +4,8 @@ use crate::value::Data;
 use crate::value::collection::{Mapping, Sequence, SequenceKind};
 use crate::{Attributes, Marks, Path, PathStep, Type, Value, View};
 
+type Replace<'a> = &'a mut dyn FnMut(&Path, &Value) -> Option<Value>;
+
 impl Value {
     /// The parts directly inside a known collection.
     pub fn children(&self) -> impl Iterator<Item = (PathStep, &Value)> {
@@ -51,11 +53,8 @@ impl Value {
             Data::Mapping(mapping) => {
                 let map_type = mapping.is_map.then(|| Type::map(element()));
                 let entries = mapping.entries.keys().cloned().zip(parts).collect();
-                Mapping::value(
-                    map_type,
-                    Attributes::from_sorted_store_unchecked(entries),
-                    mapping.rest.clone(),
-                )
+                let entries = Attributes::from_sorted_store_unchecked(entries);
+                Mapping::value(map_type, entries, mapping.rest.clone())
             }
             _ => return self.clone(),
         };
@@ -79,22 +78,19 @@ impl Value {
 
     /// Rebuilds the value, parents first. Where `replace` returns a value, it replaces the part and the walk does
     /// not descend.
-    pub fn transform(&self, replace: &mut dyn FnMut(&Path, &Value) -> Option<Value>) -> Value {
+    pub fn transform(&self, replace: Replace<'_>) -> Value {
         self.transform_from(&mut Path::default(), replace)
     }
 
-    fn transform_from(
-        &self,
-        path: &mut Path,
-        replace: &mut dyn FnMut(&Path, &Value) -> Option<Value>,
-    ) -> Value {
-        replace(path, self).unwrap_or_else(|| {
-            self.map_children(&mut |step, child| {
-                path.0.push(step);
-                let changed = child.transform_from(path, replace);
-                path.0.pop();
-                changed
-            })
+    fn transform_from(&self, path: &mut Path, replace: Replace<'_>) -> Value {
+        if let Some(replaced) = replace(path, self) {
+            return replaced;
+        }
+        self.map_children(&mut |step, child| {
+            path.0.push(step);
+            let changed = child.transform_from(path, replace);
+            path.0.pop();
+            changed
         })
     }
 

@@ -70,11 +70,8 @@ impl Evaluator<'_> {
         let stand_in = || {
             // A large collection is left out of the placeholder's name, since printing it for each instance would
             // be quadratic.
-            let operands = if collection.weight() <= MAX_PRINTED_WEIGHT {
-                vec![collection.clone(), key.clone()]
-            } else {
-                vec![key.clone()]
-            };
+            let printed = (collection.weight() <= MAX_PRINTED_WEIGHT).then_some(collection);
+            let operands: Vec<Value> = printed.into_iter().chain([key]).cloned().collect();
             Value::placeholder_for("element", &operands).with_marks(collection.marks())
         };
         (is_tolerated && collection.size().is_some()).then(stand_in)

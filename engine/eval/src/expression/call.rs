@@ -114,9 +114,14 @@ impl Evaluator<'_> {
         scope: &dyn Scope,
     ) -> Evaluated {
         let place = self.template_call.unwrap_or(span);
-        let result = function.call(values, scope, place, self).map_err(|error| {
-            let is_secret = values.iter().any(|value| value.deep_marks().is_secret());
-            self.call_failure(function, call, span, error, is_secret)
+        let argument_span =
+            |index: usize| call.arguments.get(index).or(call.arguments.last()).map_or(span, |expr| expr.span);
+        let result = function.call(values, scope, place, self).map_err(|error| match error {
+            FunctionError::Fatal(diagnostic) => Failure::fatal(diagnostic.at(span)),
+            error => conceal_if(
+                error.may_quote_values() && values.iter().any(Value::holds_secret),
+                self.fail(|| function.explain(error, span, &argument_span)),
+            ),
         })?;
         self.check_type(&result, span)?;
         Ok(if is_hash(plain_name(call)) { self.hashed(result, span) } else { result })
@@ -137,7 +142,7 @@ impl Evaluator<'_> {
             values.extend(elements.iter().map(|element| element.clone().with_marks(last.marks())));
             return Ok(Arguments::Listed(values));
         }
-        if !last.is_known() && (last.ty().is_sequence() || last.ty() == Type::Dynamic) {
+        if last.may_become_sequence() {
             return Ok(Arguments::Pending(unknown_dynamic(origin_among([&last])).with_marks(last.marks())));
         }
         Err(self.fail(|| {
@@ -146,23 +151,6 @@ impl Evaluator<'_> {
                 eco_format!("Only a list, set or tuple can be expanded with ..., but this is {what}.");
             Diagnostic::error("Invalid expanded argument", detail).at(expr.span)
         }))
-    }
-
-    fn call_failure(
-        &self,
-        function: &Function,
-        call: &Call,
-        span: Span,
-        error: FunctionError,
-        is_secret: bool,
-    ) -> Failure {
-        if let FunctionError::Fatal(diagnostic) = error {
-            return Failure::fatal(diagnostic.at(span));
-        }
-        let may_quote = error.may_quote_values();
-        let argument_span =
-            |index: usize| call.arguments.get(index).or(call.arguments.last()).map_or(span, |expr| expr.span);
-        conceal_if(is_secret && may_quote, self.fail(|| function.explain(error, span, &argument_span)))
     }
 
     /// Evaluates an argument of `try` or `can`, and returns `None` if it has an error that they catch. The
@@ -213,9 +201,8 @@ impl Evaluator<'_> {
             Failure::Error(mut error) => {
                 error.detail =
                     eco_format!("Every argument of try() fails, and this is the last. {}", error.detail);
-                Failure::Error(Box::new(
-                    error.with_hint("End the arguments with a fallback that cannot fail, such as null."),
-                ))
+                error.hint = Some("End the arguments with a fallback that cannot fail, such as null.".into());
+                Failure::Error(error)
             }
             failure => failure,
         })?;
@@ -288,12 +275,9 @@ fn is_reference(expr: &Expr) -> bool {
 }
 
 fn template_is_no_reference(template: &Expr) -> Diagnostic {
-    Diagnostic::error(
-        "Invalid function argument",
-        "In Terraform, templatestring() takes its template only by reference.",
-    )
-    .at(template.span)
-    .with_hint("Put the template in a local value and pass that.")
+    let detail = "In Terraform, templatestring() takes its template only by reference.";
+    let error = Diagnostic::error("Invalid function argument", detail).at(template.span);
+    error.with_hint("Put the template in a local value and pass that.")
 }
 
 fn wrong_count(detail: &str, span: Span) -> Diagnostic {

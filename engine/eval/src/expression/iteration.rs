@@ -20,6 +20,9 @@ pub(super) struct Iterators<'e> {
     pub(super) value: &'e Name,
 }
 
+/// Evaluates the body of a loop once, while its names are bound.
+type Body<'b, E> = &'b mut dyn FnMut(&mut E) -> Evaluated<()>;
+
 /// The results that a `for` expression has collected so far.
 #[derive(Default)]
 struct Gathered {
@@ -58,7 +61,7 @@ impl Evaluator<'_> {
         &mut self,
         iterators: Iterators,
         collection: &Value,
-        body: &mut dyn FnMut(&mut Self) -> Evaluated<()>,
+        body: Body<'_, Self>,
     ) -> Evaluated<()> {
         // The elements inherit their collection's assumptions. Its secrecy goes only to the loop's result.
         let inherited = collection.marks().without_secrecy();
@@ -80,10 +83,8 @@ impl Evaluator<'_> {
         if self.iterations <= limits::MAX_ITERATIONS {
             return Ok(self.spend(1, span)?);
         }
-        let what = format!(
-            "The loops of this expression turn more than {} times",
-            grouped(limits::MAX_ITERATIONS.into())
-        );
+        let most = grouped(limits::MAX_ITERATIONS.into());
+        let what = format!("The loops of this expression turn more than {most} times");
         Err(Failure::fatal(limits::exceeded(&what).at(span)))
     }
 
@@ -92,7 +93,7 @@ impl Evaluator<'_> {
         iterators: Iterators,
         key: Value,
         value: Value,
-        body: &mut dyn FnMut(&mut Self) -> Evaluated<()>,
+        body: Body<'_, Self>,
     ) -> Evaluated<()> {
         let outer = self.locals.len();
         self.locals.extend(iterators.key.map(|name| (name.text.clone(), key)));
@@ -186,10 +187,8 @@ impl Evaluator<'_> {
             }
             _ if is_sequence => match constant_steps(each).filter(|_| self.retry.is_none()) {
                 Some(steps) => {
-                    let budget = self.budget;
-                    budget
-                        .memo
-                        .cached(&steps, std::slice::from_ref(&value), || self.splat_elements(&value, each))?
+                    let memo = &self.budget.memo;
+                    memo.cached(&steps, std::slice::from_ref(&value), || self.splat_elements(&value, each))?
                 }
                 None => self.splat_elements(&value, each)?,
             },

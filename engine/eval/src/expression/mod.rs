@@ -1,6 +1,7 @@
 //! The evaluator, which walks an expression tree.
 
 mod access;
+mod bindings;
 mod call;
 mod conditional;
 mod iteration;
@@ -15,6 +16,7 @@ use planscope_syntax::hcl::{Expr, ExprKind, ObjectItem, ObjectKey, Traversal, Tr
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Number, Origin, Type, Value, convert};
 
+pub use self::bindings::Bindings;
 pub use self::redacted::{evaluate_without_secrets, replace_redacted};
 use self::retry::Retry;
 use crate::{Budget, OverBudget, Scope, limits};
@@ -38,8 +40,10 @@ pub(crate) struct Evaluator<'a> {
     /// `None` when evaluating a constant expression.
     scope: Option<&'a dyn Scope>,
     budget: &'a Budget,
-    /// The names that the enclosing `for` expressions bind, innermost last.
+    /// The names of the [`Bindings`] and of the enclosing `for` expressions, innermost last.
     locals: Vec<(EcoString, Value)>,
+    /// What the [`Bindings`] add to the [`Scope::premise`].
+    premise: Marks,
     splat_items: Vec<Value>,
     mode: Mode,
     /// How many errors [`Mode::TypeOnly`] has turned into unknowns.
@@ -98,12 +102,12 @@ pub(crate) type Evaluated<T = Value> = Result<T, Failure>;
 
 impl<'a> Evaluator<'a> {
     fn new(scope: Option<&'a dyn Scope>, budget: &'a Budget) -> Self {
-        let (locals, splat_items) = (Vec::new(), Vec::new());
         Self {
             scope,
             budget,
-            locals,
-            splat_items,
+            locals: Vec::new(),
+            premise: Marks::NONE,
+            splat_items: Vec::new(),
             mode: Mode::Report,
             ignored_errors: 0,
             template_call: None,
@@ -145,16 +149,12 @@ impl<'a> Evaluator<'a> {
     #[cold]
     fn too_deep(&self, span: Span) -> Failure {
         let most = limits::MAX_RECURSION;
-        Failure::fatal(
-            match self.template_call {
-                Some(_) => limits::exceeded(&format!(
-                    "The templates rendered here nest more than {most} levels deep"
-                ))
+        let too_deep = |what| limits::exceeded(&format!("{what} more than {most} levels deep")).at(span);
+        Failure::fatal(match self.template_call {
+            Some(_) => too_deep("The templates rendered here nest")
                 .with_hint("Check whether a template renders itself, directly or through another."),
-                None => limits::exceeded(&format!("This expression nests more than {most} levels deep")),
-            }
-            .at(span),
-        )
+            None => too_deep("This expression nests"),
+        })
     }
 
     #[inline]
@@ -293,13 +293,11 @@ impl<'a> Evaluator<'a> {
             ObjectKey::Expr(expr) => expr,
         };
         if let Some(traversal) = expr.as_traversal() {
-            return Err(self.fail(|| {
-                Diagnostic::error("Ambiguous key", "This key could be a reference or a name with dots in it.")
-                    .at(expr.span)
-                    .with_hint(eco_format!(
-                        "Write ({traversal}) for its value, or put it in quotes for the name."
-                    ))
-            }));
+            let detail = "This key could be a reference or a name with dots in it.";
+            let hint = || eco_format!("Write ({traversal}) for its value, or put it in quotes for the name.");
+            return Err(
+                self.fail(|| Diagnostic::error("Ambiguous key", detail).at(expr.span).with_hint(hint()))
+            );
         }
         let value = self.expr(expr)?;
         self.require(&value, &Type::String, "key", expr.span)

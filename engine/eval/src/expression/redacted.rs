@@ -50,17 +50,13 @@ impl Evaluator<'_> {
             return value;
         }
         let replaced = replace_redacted(&value, &mut |part| {
-            self.note_secret(part);
+            self.note_input(part);
+            if let Some(retry) = &mut self.retry {
+                retry.met_secret = true;
+                retry.replaced_marks.add(&part.deep_marks().only_secrecy());
+            }
             unknown_dynamic(Origin::default())
         });
         replaced.unwrap_or(value)
-    }
-
-    fn note_secret(&mut self, value: &Value) {
-        self.note_input(value);
-        if let Some(retry) = &mut self.retry {
-            retry.met_secret = true;
-            retry.replaced_marks.add(&value.deep_marks().only_secrecy());
-        }
     }
 }

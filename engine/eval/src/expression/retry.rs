@@ -39,7 +39,7 @@ impl Evaluator<'_> {
     #[cold]
     pub(super) fn retry_failure(&mut self, expr: &Expr, failure: Failure) -> Evaluated {
         let Some(scope) = self.scope.filter(|_| self.retry.is_none()) else { return Err(failure) };
-        let premise = scope.premise();
+        let premise = scope.premise().union(&self.premise);
         if (self.consulted.is_guess() || premise.is_guess())
             && let Some(retry) = self.retried(expr, Retry { premise: premise.clone(), ..Retry::default() })?
             && retry.replaced_marks.is_guess()
@@ -113,9 +113,9 @@ fn outline(expr: &Expr, text: &mut String) {
         ExprKind::Number(number) => write!(text, "{number}"),
         ExprKind::Bool(truth) => write!(text, "{truth}"),
         ExprKind::Binary { op, .. } => write!(text, "{}", op.symbol()),
-        ExprKind::String(literal) => write_digest(literal, text),
+        ExprKind::String(literal) => write!(text, "#{:08x}", digest(literal)),
         ExprKind::Template(parts) => parts.iter().try_for_each(|part| match part {
-            TemplatePart::Literal(literal) => write_digest(literal, text),
+            TemplatePart::Literal(literal) => write!(text, "#{:08x}", digest(literal)),
             _ => Ok(()),
         }),
         ExprKind::Steps { steps, .. } => steps.iter().try_for_each(|step| write!(text, "{step}")),
@@ -127,8 +127,4 @@ fn outline(expr: &Expr, text: &mut String) {
         }
         outline(child, text);
     }
-}
-
-fn write_digest(literal: &str, text: &mut String) -> std::fmt::Result {
-    write!(text, "#{:08x}", digest(literal))
 }

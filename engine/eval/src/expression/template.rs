@@ -28,11 +28,7 @@ impl Joined {
             (Some(text), None) => self.text.push_str(text),
             (None, None) => self.waits_for = Some(origin_among([part])),
         }
-        if self.text.len() > limits::MAX_STRING {
-            Err(Failure::fatal(limits::string_too_long().at(span)))
-        } else {
-            Ok(())
-        }
+        limits::check_length(self.text.len()).map_err(|error| Failure::fatal(error.at(span)))
     }
 
     fn finish(self) -> Value {

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::Expr;
 use planscope_syntax::{Diagnostic, Span, grouped};
-use planscope_value::{Attributes, Marks, Number, Origin, Type, Value};
+use planscope_value::{Attributes, Marks, Number, Origin, Quoted, Type, Value, is_identifier};
 
 use crate::expression::{Evaluated, origin_among};
 use crate::{Assumed, Flavor, OverBudget, Phase, Scope, limits};
@@ -72,13 +72,25 @@ pub(super) fn bad_call(reason: impl Into<EcoString>) -> FunctionError {
 
 /// Fails if a string of `length` bytes would be beyond the limit.
 pub(super) fn check_length(length: usize) -> Outcome<()> {
-    if length > limits::MAX_STRING { Err(FunctionError::fatal(limits::string_too_long())) } else { Ok(()) }
+    limits::check_length(length).map_err(FunctionError::fatal)
 }
 
 /// Fails if a collection of `count` elements would be beyond the limit.
 pub(super) fn check_count(count: usize) -> Outcome<()> {
     let what = || format!("This would make more than {} elements", grouped(limits::MAX_ELEMENTS as u64));
     if count > limits::MAX_ELEMENTS { Err(FunctionError::fatal(limits::exceeded(&what()))) } else { Ok(()) }
+}
+
+/// Fails unless every key of `entries`, which is the argument at `index`, can name a variable.
+pub(super) fn check_variable_names(entries: &Attributes, index: usize) -> Outcome<()> {
+    let Some(key) = entries.keys().find(|key| !is_identifier(key)) else { return Ok(()) };
+    Err(bad_argument(index, eco_format!("its key {} cannot be the name of a variable", Quoted(key))))
+}
+
+/// The error for a first argument, `text`, that does not parse. `wanted` is a phrase such as "valid JSON".
+pub(super) fn bad_syntax(text: &str, error: &Diagnostic, wanted: &str) -> FunctionError {
+    let (line, detail) = (line_of(text, error.span), error.detail.trim_end_matches('.'));
+    bad_argument(0, eco_format!("its line {line} is not {wanted}. {detail}"))
 }
 
 /// A key for hashing values: equal values of one type give equal text. The value must be wholly known and not
@@ -138,18 +150,19 @@ impl Args<'_> {
 
     /// The elements of a wholly known list of strings. A null element is an error.
     pub(super) fn strings(&self, index: usize) -> Outcome<Vec<&str>> {
-        let elements = self.elements(index).iter().enumerate();
-        elements
-            .map(|(at, element)| {
-                element.as_str().ok_or_else(|| bad_argument(index, eco_format!("element {at} is null")))
-            })
-            .collect()
+        let null = |at| bad_argument(index, eco_format!("element {at} is null"));
+        self.elements(index).iter().enumerate().map(|(at, it)| it.as_str().ok_or_else(|| null(at))).collect()
     }
 
     /// The error for an argument of the wrong type. `wanted` is a phrase such as "a list".
     pub(super) fn wrong_type(&self, index: usize, wanted: &str) -> FunctionError {
         let actual = self.get(index).map_or(Type::Dynamic, Value::ty).describe();
         FunctionError::Unsuitable(index, eco_format!("{wanted} is required, but this is {actual}"))
+    }
+
+    /// The error for an argument of the wrong form. `wanted` is a phrase such as "in CIDR notation".
+    pub(super) fn is_not(&self, index: usize, wanted: &str) -> FunctionError {
+        bad_argument(index, eco_format!("{} is not {wanted}", self[index]))
     }
 
     pub(super) fn are_wholly_known(&self) -> bool {
@@ -187,11 +200,8 @@ impl Args<'_> {
 
     /// Records an assumption about this call, and returns `stand_in` marked with it.
     pub(super) fn assume(&self, stand_in: impl Into<Value>, description: impl Into<EcoString>) -> Value {
-        let assumed = Assumed {
-            subject: eco_format!("{}()", self.name),
-            description: description.into(),
-            span: self.span,
-        };
+        let subject = eco_format!("{}()", self.name);
+        let assumed = Assumed { subject, description: description.into(), span: self.span };
         stand_in.into().with_marks(&Marks::approximation(self.name)).assuming(self.scope.assume(assumed))
     }
 }

@@ -1,8 +1,7 @@
 //! `csvdecode`. It has its own parser, because CSV libraries accept a stray quote that the real tools refuse.
 
-use std::collections::BTreeSet;
-
 use ecow::eco_format;
+use itertools::Itertools;
 use planscope_value::Value;
 
 use super::arguments::{Args, Outcome, bad_argument};
@@ -33,7 +32,7 @@ fn csvdecode(args: &Args) -> Outcome {
         rest = rest.trim_start_matches('\n');
     }
     let (header, rows) = records.split_first().ok_or_else(|| bad_argument(0, "it has no header line"))?;
-    if header.iter().collect::<BTreeSet<_>>().len() < header.len() {
+    if !header.iter().all_unique() {
         return Err(bad_argument(0, "its header names a column twice"));
     }
     let object =

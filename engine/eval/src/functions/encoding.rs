@@ -82,19 +82,13 @@ fn base64gunzip(args: &Args) -> Outcome {
 }
 
 fn charset(args: &Args) -> Outcome<Charset> {
-    Charset::named(args.str(1)).ok_or_else(|| {
-        bad_argument(
-            1,
-            eco_format!("{} is not a supported IANA name, such as UTF-16LE or windows-1252", args[1]),
-        )
-    })
+    let wanted = "a supported IANA name, such as UTF-16LE or windows-1252";
+    Charset::named(args.str(1)).ok_or_else(|| args.is_not(1, wanted))
 }
 
 fn textencodebase64(args: &Args) -> Outcome {
-    let bytes = charset(args)?.encode(args.str(0));
-    bytes
-        .map(|bytes| base64(&bytes))
-        .ok_or_else(|| bad_argument(0, eco_format!("it has characters that {} lacks", args[1])))
+    let lacking = || bad_argument(0, eco_format!("it has characters that {} lacks", args[1]));
+    Ok(base64(&charset(args)?.encode(args.str(0)).ok_or_else(lacking)?))
 }
 
 fn textdecodebase64(args: &Args) -> Outcome {

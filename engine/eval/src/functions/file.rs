@@ -1,6 +1,7 @@
 //! Functions that read files or work on paths.
 
 use ecow::eco_format;
+use itertools::Itertools;
 use planscope_syntax::{Diagnostic, FileUse, Span, join_path, split_path};
 use planscope_value::{Marks, Type, Value};
 
@@ -113,12 +114,7 @@ pub(super) fn as_base64(bytes: &[u8]) -> Outcome {
 fn list(folder: &str, scope: &dyn Scope) -> Option<Vec<String>> {
     let withheld = scope.withheld_files().and_then(|withheld| withheld.list(folder));
     match (scope.files().list(folder), withheld.filter(|names| !names.is_empty())) {
-        (Some(mut names), Some(more)) => {
-            names.extend(more);
-            names.sort();
-            names.dedup();
-            Some(names)
-        }
+        (Some(names), Some(more)) => Some(names.into_iter().chain(more).sorted().dedup().collect()),
         (names, more) => names.or(more),
     }
 }
@@ -159,9 +155,8 @@ pub(super) fn with_file(args: &Args, use_bytes: impl FnOnce(&[u8]) -> Outcome) -
         }
         None if list(&path, args.scope).is_some() => {
             let error = Diagnostic::error("Not a file", eco_format!("{} is a folder.", args[0]));
-            Err(FunctionError::Worded(Box::new(
-                error.with_hint("Name a file in it, or list it with fileset()."),
-            )))
+            let hint = "Name a file in it, or list it with fileset().";
+            Err(FunctionError::Worded(Box::new(error.with_hint(hint))))
         }
         None => {
             let error = Box::new(missing(args, &path));

@@ -30,26 +30,21 @@ fn formatlist(args: &Args) -> Outcome {
     for (index, value) in args.iter().enumerate().skip(1) {
         let own = value.as_elements().filter(|_| value.has_known_length()).map(<[Value]>::len);
         if let Some((own, earlier)) = own.zip(length).filter(|(own, earlier)| own != earlier) {
-            return Err(bad_argument(
-                index,
-                eco_format!("its length is {own}, but that of an earlier list is {earlier}"),
-            ));
+            let reason = eco_format!("its length is {own}, but that of an earlier list is {earlier}");
+            return Err(bad_argument(index, reason));
         }
         length = length.or(own);
     }
-    let is_open = |value: &Value| {
-        !value.has_known_length() && (value.ty().is_sequence() || value.ty() == Type::Dynamic)
-    };
+    let is_open =
+        |value: &Value| value.may_become_sequence() || value.is_known() && !value.has_known_length();
     if args.iter().any(is_open) {
         return Ok(args.unknown(Type::list(Type::String)));
     }
     let mut total = 0;
     let line = |row: usize| {
         args.spend(args.len() as u64 + args[0].weight() / BYTES_PER_STEP)?;
-        let values: Vec<Value> = args[1..]
-            .iter()
-            .map(|value| value.as_elements().map_or(value, |list| &list[row]).clone())
-            .collect();
+        let cell = |value: &Value| value.as_elements().map_or(value, |list| &list[row]).clone();
+        let values: Vec<Value> = args[1..].iter().map(cell).collect();
         if !values.iter().all(Value::is_wholly_known) {
             return Ok(Value::unknown(Type::String, origin_among(&values)).refine_not_null());
         }
@@ -75,10 +70,8 @@ fn render(mut spec: &str, values: &[Value]) -> Outcome {
         let written = &rest[..rest.len() - after.len()];
         let index = verb.position.map_or(next, |position| position - 1);
         let value = values.get(index).ok_or_else(|| {
-            bad_argument(
-                0,
-                eco_format!("%{written} needs value {}, but the call gives {}", index + 1, values.len()),
-            )
+            let (wanted, given) = (index + 1, values.len());
+            bad_argument(0, eco_format!("%{written} needs value {wanted}, but the call gives {given}"))
         })?;
         check_length(text.len().saturating_add(verb.width).saturating_add(verb.precision.unwrap_or(0)))?;
         text += &verb

@@ -1,5 +1,6 @@
 //! The patterns of `fileset`: `*`, `**`, `?`, `[a-z]` and `{a,b}`.
 
+use itertools::Itertools;
 use regex_lite::{Regex, escape};
 
 /// The deepest that `**` descends, which ends a walk through a folder that links to itself.
@@ -36,10 +37,8 @@ fn to_regex(pattern: &str) -> Option<String> {
     let (mut regex, mut open_braces, mut rest) = (String::new(), 0, pattern);
     while let Some(character) = rest.chars().next() {
         // `**` matches across folders only if it is a whole segment of the path.
-        let starts_part = pattern[..pattern.len() - rest.len()]
-            .chars()
-            .next_back()
-            .is_none_or(|before| "/{,".contains(before));
+        let before = &pattern[..pattern.len() - rest.len()];
+        let starts_part = before.is_empty() || before.ends_with(['/', '{', ',']);
         let (translated, length) = match character {
             '*' if starts_part && rest.starts_with("**/") => ("(?:.*/)?".into(), 3),
             '*' if starts_part && rest == "**" => (".*".into(), 2),
@@ -71,6 +70,5 @@ fn class(text: &str) -> Option<(String, usize)> {
     let (inside, _) = text[1..].split_once(']')?;
     let (opening, members) =
         inside.strip_prefix(['^', '!']).map_or(("[", inside), |members| ("[^/", members));
-    let members: Vec<String> = members.split('-').map(escape).collect();
-    Some((format!("{opening}{}]", members.join("-")), inside.len() + 2))
+    Some((format!("{opening}{}]", members.split('-').map(escape).format("-")), inside.len() + 2))
 }

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 use planscope_syntax::FileId;
 use planscope_syntax::json::{self, Kind, Node};
 use planscope_value::{Number, Type, Value, View, escape_as_go, json_string};
 
-use super::arguments::{Args, Outcome, bad_argument, line_of};
+use super::arguments::{Args, Outcome, bad_argument, bad_syntax};
 use super::cost::Cost;
 use super::signature::Shape::{Any, Str};
 use super::signature::{Function, function};
@@ -81,10 +81,7 @@ fn jsondecode(args: &Args) -> Outcome {
     if text.starts_with('\u{feff}') {
         return Err(bad_argument(0, "it starts with a byte-order mark; save the file as UTF-8 without one"));
     }
-    let node = json::parse(text, FileId::NONE).map_err(|error| {
-        let detail = error.detail.trim_end_matches('.');
-        bad_argument(0, eco_format!("its line {} is not valid JSON. {detail}", line_of(text, error.span)))
-    })?;
+    let node = json::parse(text, FileId::NONE).map_err(|error| bad_syntax(text, &error, "valid JSON"))?;
     decode(&node).map_err(|reason| bad_argument(0, reason))
 }
 
@@ -99,10 +96,8 @@ fn decode(node: &Node) -> Result<Value, &'static str> {
             let mut entries = BTreeMap::new();
             for (key, node) in items {
                 let value = decode(node)?;
-                if entries
-                    .insert(key.value.clone(), value.clone())
-                    .is_some_and(|earlier| earlier.ty() != value.ty())
-                {
+                let earlier = entries.insert(key.value.clone(), value.clone());
+                if earlier.is_some_and(|earlier| earlier.ty() != value.ty()) {
                     return Err("an object repeats a key with values of different types");
                 }
             }

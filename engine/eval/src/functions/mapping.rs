@@ -139,10 +139,8 @@ fn transpose(args: &Args) -> Outcome {
     for (key, list) in args[0].as_attributes().into_iter().flatten() {
         let null = || bad_argument(0, "it must hold no null");
         for value in list.as_elements().ok_or_else(null)? {
-            keys_by_value
-                .entry(value.as_string().ok_or_else(null)?.clone())
-                .or_default()
-                .push(key.clone().into());
+            let value = value.as_string().ok_or_else(null)?;
+            keys_by_value.entry(value.clone()).or_default().push(key.clone().into());
         }
     }
     let entries = keys_by_value.into_iter().map(|(value, keys)| (value, Value::list(Type::String, keys)));
@@ -152,13 +150,9 @@ fn transpose(args: &Args) -> Outcome {
 /// The keys of `zipmap`. It is an error unless there are `count` of them.
 fn zip_keys<'a>(args: &'a Args, count: usize) -> Outcome<Vec<&'a str>> {
     let keys = args.strings(0)?;
-    match keys.len() == count {
-        true => Ok(keys),
-        false => Err(bad_call(eco_format!(
-            "the number of keys, {}, differs from the number of values, {count}",
-            keys.len()
-        ))),
-    }
+    let reason =
+        || eco_format!("the number of keys, {}, differs from the number of values, {count}", keys.len());
+    if keys.len() == count { Ok(keys) } else { Err(bad_call(reason())) }
 }
 
 fn zipmap_type(args: &Args) -> Outcome<Type> {

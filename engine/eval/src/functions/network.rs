@@ -44,10 +44,8 @@ impl Prefix {
     fn parse(text: &str) -> Option<Self> {
         let (address, length) = text.split_once('/')?;
         let address = Self::of_address(address)?;
-        let prefix = Self {
-            length: Some(decimal(length)?.into()).filter(|&length| length <= address.width)?,
-            ..address
-        };
+        let length = Some(decimal(length)?.into()).filter(|&length| length <= address.width)?;
+        let prefix = Self { length, ..address };
         Some(Self { first: address.first & !prefix.host_mask(), ..prefix })
     }
 
@@ -87,9 +85,7 @@ fn decimal(digits: &str) -> Option<u8> {
 }
 
 fn prefix(args: &Args, index: usize) -> Outcome<Prefix> {
-    Prefix::parse(args.str(index)).ok_or_else(|| {
-        bad_argument(index, eco_format!("{} is not in CIDR notation, such as 10.0.0.0/16", args[index]))
-    })
+    Prefix::parse(args.str(index)).ok_or_else(|| args.is_not(index, "in CIDR notation, such as 10.0.0.0/16"))
 }
 
 fn magnitude(number: &Number) -> Option<u128> {
@@ -103,9 +99,8 @@ fn cidrhost(args: &Args) -> Outcome {
     let offset = offset.filter(|&offset| offset <= prefix.host_mask()).ok_or_else(|| {
         bad_argument(1, eco_format!("a /{} prefix has no host numbered {number}", prefix.length))
     })?;
-    Ok(prefix
-        .address(if number.is_negative() { prefix.last() - offset } else { prefix.first + offset })
-        .into())
+    let host = if number.is_negative() { prefix.last() - offset } else { prefix.first + offset };
+    Ok(prefix.address(host).into())
 }
 
 fn cidrnetmask(args: &Args) -> Outcome {
@@ -122,19 +117,12 @@ fn cidrsubnet(args: &Args) -> Outcome {
     let subnet = parent.extended(args, 1)?;
     let host_bits = subnet.width - subnet.length;
     let highest = parent.host_mask().checked_shr(host_bits).unwrap_or(0);
-    let index =
-        magnitude(&number).filter(|&index| index <= highest && !number.is_negative()).ok_or_else(|| {
-            bad_argument(
-                2,
-                eco_format!(
-                    "with {} new bits it must be a whole number from 0 to {highest}, not {number}",
-                    args[1]
-                ),
-            )
-        })?;
-    Ok(Prefix { first: parent.first | index.checked_shl(host_bits).unwrap_or(0), ..subnet }
-        .to_string()
-        .into())
+    let Some(index) = magnitude(&number).filter(|&index| index <= highest && !number.is_negative()) else {
+        let wanted = format!("with {} new bits it must be a whole number from 0 to {highest}", args[1]);
+        return Err(bad_argument(2, eco_format!("{wanted}, not {number}")));
+    };
+    let first = parent.first | index.checked_shl(host_bits).unwrap_or(0);
+    Ok(Prefix { first, ..subnet }.to_string().into())
 }
 
 /// Each subnet starts at the next address that is a multiple of its size.

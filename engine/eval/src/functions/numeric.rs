@@ -1,6 +1,5 @@
 use std::cmp::Ordering;
 
-use ecow::eco_format;
 use planscope_value::{Number, Type, Value};
 
 use super::arguments::{Args, Outcome, bad_argument, bad_call};
@@ -57,10 +56,8 @@ fn power(base: f64, exponent: f64) -> f64 {
 }
 
 fn extreme(args: &Args, side: Ordering) -> Value {
-    let numbers = (1..args.len()).map(|index| args.number(index));
-    numbers
-        .fold(args.number(0), |best, number| if number.compare(&best) == side { number } else { best })
-        .into()
+    let better = |best: Number, next: Number| if next.compare(&best) == side { next } else { best };
+    (1..args.len()).map(|index| args.number(index)).fold(args.number(0), better).into()
 }
 
 fn require_string(args: &Args) -> Outcome<()> {
@@ -85,5 +82,5 @@ fn parseint(args: &Args) -> Outcome {
     (digits.filter(|digits| !digits.is_empty()))
         .and_then(|digits| Number::from_digits(&digits, base.into(), text.starts_with('-')))
         .map(Value::from)
-        .ok_or_else(|| bad_argument(0, eco_format!("{} is not a whole number in base {base}", args[0])))
+        .ok_or_else(|| args.is_not(0, &format!("a whole number in base {base}")))
 }

@@ -1,6 +1,7 @@
 //! `regex`, `regexall`, and `replace` with a pattern.
 
 use ecow::eco_format;
+use itertools::Itertools;
 use planscope_value::{Type, Value};
 use regex_lite::Captures;
 
@@ -41,11 +42,8 @@ fn compile_first(args: &Args) -> Outcome<Pattern> {
 
 /// The value for one match: the matched text, a tuple of the unnamed groups, or an object of the named groups.
 fn result(pattern: &Pattern, found: Option<&Captures>) -> Value {
-    let group = |index| {
-        found
-            .and_then(|found| found.get(index))
-            .map_or(Value::null(Type::String), |part| part.as_str().into())
-    };
+    let group =
+        |index| found.and_then(|it| it.get(index)).map_or(Value::null(Type::String), |it| it.as_str().into());
     match pattern.groups.first() {
         None => group(0),
         Some(None) => Value::tuple((1..=pattern.groups.len()).map(group)),
@@ -110,13 +108,9 @@ fn expand(mut replacement: &str, pattern: &Pattern, found: &Captures, out: &mut 
             continue;
         };
         let numbered = name.parse().ok().filter(|_| name == "0" || !name.starts_with('0'));
-        let named = (1..)
-            .zip(&pattern.groups)
-            .filter(|(_, group)| group.as_deref() == Some(name))
-            .map(|(index, _)| index);
-        out.extend(
-            numbered.into_iter().chain(named).find_map(|index| found.get(index)).map(|part| part.as_str()),
-        );
+        let named = pattern.groups.iter().positions(|group| group.as_deref() == Some(name)).map(|at| at + 1);
+        let part = numbered.into_iter().chain(named).find_map(|index| found.get(index));
+        out.extend(part.map(|part| part.as_str()));
         check_length(out.len())?;
         replacement = after;
     }

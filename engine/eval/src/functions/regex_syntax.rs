@@ -100,6 +100,15 @@ impl<'a> Translator<'a> {
         Some(taken)
     }
 
+    /// Reads the text between braces or, if no brace comes next, `length` characters.
+    fn braced_or(&mut self, length: usize) -> Option<String> {
+        if self.eat("{") {
+            self.until("}").map(String::from)
+        } else {
+            (0..length).map(|_| self.next()).collect()
+        }
+    }
+
     fn emit(&mut self, text: &str, last: Last) {
         self.out.push_str(text);
         self.last = last;
@@ -229,14 +238,8 @@ impl<'a> Translator<'a> {
                 u32::from_str_radix(&digits, 8).ok()
             }
             'x' => {
-                let digits = if self.eat("{") {
-                    self.until("}").map(String::from)
-                } else {
-                    [self.next(), self.next()].into_iter().collect()
-                };
-                digits
-                    .and_then(|digits| u32::from_str_radix(&digits, 16).ok())
-                    .filter(|&code| code <= char::MAX as u32)
+                let code = self.braced_or(2).and_then(|digits| u32::from_str_radix(&digits, 16).ok());
+                code.filter(|&code| code <= char::MAX as u32)
             }
             _ if character.is_ascii() && !character.is_ascii_alphanumeric() => Some(character as u32),
             _ => "atnvfr".find(character).map(|index| [7, 9, 10, 11, 12, 13][index]),
@@ -255,12 +258,8 @@ impl<'a> Translator<'a> {
             's' => pairs("\t\n\x0c\r  "),
             'w' => pairs("09AZ__az"),
             _ => {
-                let name = if self.eat("{") {
-                    self.until("}").map(String::from)
-                } else {
-                    self.next().map(String::from)
-                };
-                self.unicode_class(&name.unwrap_or_default())?
+                let name = self.braced_or(1).unwrap_or_default();
+                self.unicode_class(&name)?
             }
         };
         Ok(Some(if letter.is_ascii_uppercase() { complement(ranges) } else { ranges }))
@@ -277,14 +276,10 @@ impl<'a> Translator<'a> {
         {
             return Err(eco_format!("there is no Unicode class named \"{name}\""));
         }
+        let category = |character: &char| CATEGORIES.get(character.general_category() as usize);
         let is_member = |character: &char| match script {
             Some(script) => character.script() == script,
-            None => {
-                name == "Any"
-                    || CATEGORIES
-                        .get(character.general_category() as usize)
-                        .is_some_and(|category| category.starts_with(name))
-            }
+            None => name == "Any" || category(character).is_some_and(|category| category.starts_with(name)),
         };
         let members: BTreeSet<char> = self.text.chars().filter(is_member).collect();
         Ok(members.into_iter().map(|member| (member as u32, member as u32)).collect())

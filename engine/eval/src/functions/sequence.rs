@@ -135,13 +135,7 @@ fn compact(args: &Args) -> Outcome {
     if !args.are_wholly_known() {
         return Ok(args.unknown(args[0].ty()));
     }
-    Ok(like(
-        &args[0],
-        args.elements(0)
-            .iter()
-            .filter(|element| element.as_str().is_some_and(|text| !text.is_empty()))
-            .cloned(),
-    ))
+    Ok(like(&args[0], args.elements(0).iter().filter(|element| !element.is_blank()).cloned()))
 }
 
 /// The list type of the result, if every argument is a list and they unify.
@@ -214,10 +208,7 @@ fn element(args: &Args) -> Outcome {
 fn flatten(args: &Args) -> Outcome {
     /// Appends the leaves of `value` to `flat`. Returns the first part whose number of elements is not known yet.
     fn gather<'a>(value: &'a Value, flat: &mut Vec<Value>, marks: &mut Marks) -> Option<&'a Value> {
-        let may_nest = value.as_elements().is_some()
-            || value
-                .as_unknown()
-                .is_some_and(|unknown| unknown.ty.is_sequence() || unknown.ty == Type::Dynamic);
+        let may_nest = value.as_elements().is_some() || value.may_become_sequence();
         if !may_nest {
             flat.push(value.clone());
             return None;
@@ -338,22 +329,16 @@ fn range(args: &Args) -> Outcome {
             return Err(bad_call("it takes a limit, or a start and a limit, or a start, a limit and a step"));
         }
     };
-    let step = if args.len() == 3 {
-        args.number(2)
-    } else {
-        Number::from(if limit.compare(&start).is_lt() { -1 } else { 1 })
-    };
+    let direction = if limit.compare(&start).is_lt() { -1 } else { 1 };
+    let step = if args.len() == 3 { args.number(2) } else { Number::from(direction) };
     let is_before =
         |a: &Number, b: &Number| if step.is_negative() { a.compare(b).is_gt() } else { a.compare(b).is_lt() };
     if is_before(&limit, &start) {
         return Err(bad_argument(1, "the step leads away from it"));
     }
     let numbers = std::iter::successors(Some(start), |number| number.plus(&step));
-    let numbers: Vec<Value> = numbers
-        .take_while(|number| is_before(number, &limit))
-        .take(MAX_LENGTH + 1)
-        .map(Value::from)
-        .collect();
+    let numbers = numbers.take_while(|number| is_before(number, &limit));
+    let numbers: Vec<Value> = numbers.take(MAX_LENGTH + 1).map(Value::from).collect();
     match numbers.len() > MAX_LENGTH {
         true if step.is_zero() => Err(bad_argument(2, "the step must not be zero")),
         true => Err(bad_call(eco_format!("it gives at most {MAX_LENGTH} numbers"))),
@@ -377,17 +362,13 @@ fn reverse(args: &Args) -> Outcome {
 fn slice_bounds(args: &Args) -> Outcome<Option<std::ops::Range<usize>>> {
     require_ordered(args, 0)?;
     let length = if let Type::Tuple(types) = args[0].ty() { Some(types.len()) } else { args[0].size() };
-    let bound = |index: usize| match args[index]
-        .is_known()
-        .then(|| args.natural(index))
-        .transpose()?
-        .map(|bound| (bound, length))
-    {
-        Some((bound, Some(length))) if bound > length => {
-            Err(bad_argument(index, eco_format!("it must be at most {length}, the length of the list")))
-        }
-        found => Ok(found.map(|(bound, _)| bound)),
-    };
+    let bound =
+        |index: usize| match (args[index].is_known().then(|| args.natural(index)).transpose()?, length) {
+            (Some(bound), Some(length)) if bound > length => {
+                Err(bad_argument(index, eco_format!("it must be at most {length}, the length of the list")))
+            }
+            (bound, _) => Ok(bound),
+        };
     match bound(1)?.zip(bound(2)?) {
         Some((start, end)) if start > end => Err(bad_argument(1, "it must not be greater than the end")),
         bounds => Ok(bounds.map(|(start, end)| start..end)),

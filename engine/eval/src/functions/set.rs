@@ -25,12 +25,8 @@ fn element_type(args: &Args) -> Outcome<Type> {
         .filter(|(element, size)| *element != Type::Dynamic || *size != Some(0))
         .map(|(element, _)| element)
         .collect();
-    match types.is_empty() {
-        true => Ok(Type::Dynamic),
-        false => {
-            unify(&types).ok_or_else(|| bad_call("the elements of all its sets must convert to one type"))
-        }
-    }
+    let unified = if types.is_empty() { Some(Type::Dynamic) } else { unify(&types) };
+    unified.ok_or_else(|| bad_call("the elements of all its sets must convert to one type"))
 }
 
 fn set_type(args: &Args) -> Outcome<Type> {

@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 
 use ecow::eco_format;
+use itertools::Itertools;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Type, Value, convert};
 
@@ -232,22 +233,12 @@ impl Function {
         if given.len() < self.params.len() || params.len() < given.len() {
             return Err(FunctionError::Count(given.len()));
         }
-        let holds_secret = given.iter().any(Value::holds_secret);
-        let args = Args {
-            name: self.name,
-            values: Vec::new(),
-            holds_secret,
-            scope,
-            span,
-            caller: RefCell::new(caller),
-        };
+        let (name, holds_secret) = (self.name, given.iter().any(Value::holds_secret));
+        let args = Args { name, values: Vec::new(), holds_secret, scope, span, caller: RefCell::new(caller) };
+        let run = || self.run(given, &params, args);
         let outcome = match self.reads_scope {
-            true => self.run(given, &params, args),
-            false => {
-                scope.budget().memo.cached(format_args!("{}/{}", self.name, scope.flavor()), given, || {
-                    self.run(given, &params, args)
-                })
-            }
+            true => run(),
+            false => scope.budget().memo.cached(format_args!("{name}/{}", scope.flavor()), given, run),
         };
         let names_withheld_file = |error: &FunctionError| matches!(error, FunctionError::NoFile(path, _) if is_withheld(path, scope));
         outcome.or_else(|error| match error {
@@ -329,8 +320,7 @@ impl Function {
             return Marks::NONE;
         }
         let settings = given.iter().filter(|value| !is_stand_in(value) && value.size().is_none());
-        let settings: Vec<String> = settings.map(|value| value.to_json().to_string()).collect();
-        Marks::approximation(&format!("{}({})", self.name, settings.join(",")))
+        Marks::approximation(&format!("{}({})", self.name, settings.map(Value::to_json).format(",")))
     }
 
     fn refine(&self, result: Value) -> Value {
@@ -371,12 +361,9 @@ impl Function {
 
     fn usage(&self) -> String {
         let required = self.params.iter().map(|param| param.name.to_owned());
-        let rest =
-            self.rest.map(
-                |(param, most)| {
-                    if most == 1 { format!("[{}]", param.name) } else { format!("{}…", param.name) }
-                },
-            );
-        format!("{}({})", self.name, required.chain(rest).collect::<Vec<_>>().join(", "))
+        let rest = self.rest.map(
+            |(Param { name, .. }, most)| if most == 1 { format!("[{name}]") } else { format!("{name}…") },
+        );
+        format!("{}({})", self.name, required.chain(rest).format(", "))
     }
 }

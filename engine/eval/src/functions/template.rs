@@ -2,12 +2,12 @@
 
 use ecow::{EcoString, eco_format};
 use planscope_secrets::concealed_under;
-use planscope_syntax::hcl::{is_identifier, parse_template};
+use planscope_syntax::hcl::parse_template;
 use planscope_syntax::{Diagnostic, FileId};
-use planscope_value::{Attributes, Quoted, Type, Value, convert};
+use planscope_value::{Attributes, Type, convert};
 
 use super::FunctionError;
-use super::arguments::{Args, Outcome, bad_argument, bad_call, line_of};
+use super::arguments::{Args, Outcome, bad_call, check_variable_names, line_of};
 use super::cost::{Cost, check_room_to_parse};
 use super::file::{text, with_file};
 use super::signature::Shape::{Any, Mapping, Str};
@@ -53,9 +53,7 @@ fn render(args: &Args, source: &str, name: &str) -> Outcome {
         return Err(bad_call("Terraform does not let one template render another"));
     }
     let given = args[1].as_attributes().ok_or_else(|| args.wrong_type(1, "a map or object"))?;
-    if let Some(key) = given.keys().find(|key| !is_identifier(key)) {
-        return Err(bad_argument(1, eco_format!("its key {} cannot be the name of a variable", Quoted(key))));
-    }
+    check_variable_names(given, 1)?;
     let place = |mut error: Diagnostic| {
         error.detail = eco_format!("In line {} of {name}: {}", line_of(source, error.span), error.detail);
         error.labels = Box::default();
@@ -74,11 +72,9 @@ fn render(args: &Args, source: &str, name: &str) -> Outcome {
     }
     let mut variables = Attributes::new();
     for root in template.references().into_iter().map(|reference| &reference.root) {
-        let value: Option<Value> = args[1].attribute(&root.text).map(|it| concealed_under(&root.text, it));
-        variables.insert(
-            root.text.clone(),
-            value.ok_or_else(|| place(undefined(&root.text, given).at(root.span)))?,
-        );
+        let missing = || place(undefined(&root.text, given).at(root.span));
+        let value = args[1].attribute(&root.text).ok_or_else(missing)?;
+        variables.insert(root.text.clone(), concealed_under(&root.text, value));
     }
     args.caller.borrow_mut().render(&template, &variables, args.span).map_err(|failure| match failure {
         Failure::Fatal(error) => FunctionError::Fatal(error),

@@ -1,11 +1,11 @@
 //! The functions of the built-in provider, which turn values into HCL and back.
 
-use ecow::eco_format;
+use itertools::Itertools;
 use planscope_syntax::hcl::{is_identifier, parse_body};
 use planscope_syntax::{Diagnostic, FileId};
 use planscope_value::{Attributes, Quoted, Type, Value, View};
 
-use super::arguments::{Args, Outcome, bad_argument, line_of};
+use super::arguments::{Args, Outcome, bad_argument, bad_syntax, check_variable_names};
 use super::cost::Cost;
 use super::signature::Shape::{Any, Mapping, Str};
 use super::signature::{Function, function};
@@ -20,16 +20,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 fn decode_tfvars(args: &Args) -> Outcome {
     let text = args.str(0);
-    let invalid = |error: Diagnostic| {
-        bad_argument(
-            0,
-            eco_format!(
-                "its line {} is not valid. {}",
-                line_of(text, error.span),
-                error.detail.trim_end_matches('.')
-            ),
-        )
-    };
+    let invalid = |error: Diagnostic| bad_syntax(text, &error, "valid");
     let (body, errors) = parse_body(text, FileId::NONE);
     if let Some(error) = errors.into_iter().find(Diagnostic::is_error) {
         return Err(invalid(error));
@@ -37,10 +28,7 @@ fn decode_tfvars(args: &Args) -> Outcome {
     if !body.blocks.is_empty() {
         return Err(bad_argument(0, "it holds a block, where only name = value is allowed"));
     }
-    let entries = body
-        .attributes
-        .iter()
-        .map(|attribute| Ok((attribute.name.text.clone(), evaluate_constant(&attribute.expr)?)));
+    let entries = body.attributes.iter().map(|it| Ok((it.name.text.clone(), evaluate_constant(&it.expr)?)));
     entries.collect::<Result<Attributes, _>>().map(Value::object).map_err(invalid)
 }
 
@@ -53,12 +41,7 @@ fn encode_tfvars(args: &Args) -> Outcome {
         (View::Object(entries), _) | (View::Map(entries), Flavor::Terraform) => entries,
         _ => return Err(args.wrong_type(0, "an object")),
     };
-    if let Some(name) = entries.keys().find(|name| !is_identifier(name)) {
-        return Err(bad_argument(
-            0,
-            eco_format!("its key {} cannot be the name of a variable", Quoted(name)),
-        ));
-    }
+    check_variable_names(entries, 0)?;
     Ok(if args.are_wholly_known() { assignments(entries, "").into() } else { args.unknown(Type::String) })
 }
 
@@ -68,14 +51,13 @@ fn expression(value: &Value, indent: &str) -> String {
             format!("{{\n{}{indent}}}", assignments(entries, &format!("{indent}  ")))
         }
         View::List(elements) | View::Set(elements) | View::Tuple(elements) => {
-            let line =
-                elements.iter().map(|element| expression(element, indent)).collect::<Vec<_>>().join(", ");
+            let line = elements.iter().map(|element| expression(element, indent)).join(", ");
             // A line such as `}, {`, which closes one object and opens the next, is indented like their content.
             let reindent = |line: &str| match line.strip_prefix(indent) {
                 Some(rest) if rest.starts_with('}') && rest.ends_with('{') => format!("  {line}"),
                 _ => line.to_owned(),
             };
-            format!("[{}]", line.split('\n').map(reindent).collect::<Vec<_>>().join("\n"))
+            format!("[{}]", line.split('\n').map(reindent).join("\n"))
         }
         _ => value.to_string(),
     }

@@ -147,12 +147,8 @@ fn quoted(spec: &mut &str) -> Option<String> {
 }
 
 fn timestamp(args: &Args, index: usize) -> Outcome<Timestamp> {
-    Timestamp::parse(args.str(index)).ok_or_else(|| {
-        bad_argument(
-            index,
-            eco_format!("{} is not a valid RFC 3339 timestamp, such as 2030-01-31T09:00:00Z", args[index]),
-        )
-    })
+    let wanted = "a valid RFC 3339 timestamp, such as 2030-01-31T09:00:00Z";
+    Timestamp::parse(args.str(index)).ok_or_else(|| args.is_not(index, wanted))
 }
 
 fn formatdate(args: &Args) -> Outcome {
@@ -167,19 +163,10 @@ fn timecmp(args: &Args) -> Outcome {
 
 fn timeadd(args: &Args) -> Outcome {
     let start = timestamp(args, 0)?;
-    let nanoseconds = duration(args.str(1)).ok_or_else(|| {
-        bad_argument(
-            1,
-            eco_format!(
-                "{} is not a duration such as 1h30m, in ns, us, ms, s, m or h and under 292 years",
-                args[1]
-            ),
-        )
-    })?;
-    let local = start
-        .local
-        .checked_add(SignedDuration::from_nanos(nanoseconds))
-        .map_err(|_| bad_call("the result is after the year 9999"))?;
+    let wanted = "a duration such as 1h30m, in ns, us, ms, s, m or h and under 292 years";
+    let nanoseconds = duration(args.str(1)).ok_or_else(|| args.is_not(1, wanted))?;
+    let local = start.local.checked_add(SignedDuration::from_nanos(nanoseconds));
+    let local = local.map_err(|_| bad_call("the result is after the year 9999"))?;
     Ok(Timestamp { local, ..start }.to_rfc3339().into())
 }
 

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use ecow::{EcoString, eco_format};
+use itertools::Itertools;
 use jiff::civil::DateTime;
 use planscope_syntax::MAX_NESTING;
 use planscope_syntax::yaml::Realigned;
@@ -117,8 +118,8 @@ fn too_deep() -> EcoString {
 }
 
 fn mapping(nodes: Vec<Value>) -> Parsed<Value> {
-    let (mut entries, mut nodes) = (BTreeMap::new(), nodes.into_iter());
-    while let Some((key, value)) = nodes.next().zip(nodes.next()) {
+    let mut entries = BTreeMap::new();
+    for (key, value) in nodes.into_iter().tuples() {
         if key.as_str() == Some("<<") {
             entries.extend(value.as_attributes().ok_or("<< must be followed by one mapping")?.clone());
             continue;
@@ -170,15 +171,11 @@ fn null(text: &str) -> Option<Value> {
 }
 
 fn boolean(text: &str) -> Option<Value> {
-    match text {
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
-            Some(true.into())
-        }
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
-            Some(false.into())
-        }
-        _ => None,
-    }
+    let is_true =
+        matches!(text, "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE");
+    let is_false =
+        matches!(text, "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE");
+    (is_true || is_false).then(|| is_true.into())
 }
 
 fn number(text: &str) -> Option<Value> {

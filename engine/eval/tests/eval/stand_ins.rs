@@ -1,6 +1,6 @@
 //! Open objects, placeholders, assumptions, origins and ephemeral values, which no recording covers.
 
-use planscope_eval::{Bindings, Phase, evaluate, evaluate_constant};
+use planscope_eval::{Bindings, Phase, evaluate_constant};
 use planscope_syntax::FileId;
 use planscope_syntax::hcl::parse_expression;
 use planscope_value::AssumptionId;
@@ -136,7 +136,7 @@ fn ephemeral_values_spread_and_can_be_dropped() {
 fn bindings_hide_outer_names_and_constants_have_none() {
     let (world, parse) = (World::new(), |source| parse_expression(source, FileId::NONE).0);
     let scope = Bindings::over(&world).with("rule", 1.into()).with("rule", 2.into());
-    assert_eq!(evaluate(&parse("rule + length(local.big)"), &scope).unwrap(), 102.into());
+    assert_eq!(scope.evaluate(&parse("rule + length(local.big)")).unwrap(), 102.into());
     assert_eq!(evaluate_constant(&parse("[for n in [1] : n + 1][0]")).unwrap(), 2.into());
     assert_eq!(evaluate_constant(&parse("a")).unwrap_err().summary, "References are not allowed here");
     assert_eq!(

@@ -95,6 +95,12 @@ pub enum Presence {
     Computed,
 }
 
+impl Presence {
+    pub fn is_computed(self) -> bool {
+        matches!(self, Self::Computed | Self::OptionalComputed)
+    }
+}
+
 /// What the provider was seen to do with a field.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Behaviour {
@@ -130,6 +136,12 @@ pub struct Verdicts {
     pub set: Verdict,
     pub unset: Verdict,
     pub unknown: Verdict,
+}
+
+impl Verdicts {
+    pub fn always(verdict: Verdict) -> Self {
+        Self { raise: verdict, lower: verdict, set: verdict, unset: verdict, unknown: verdict }
+    }
 }
 
 /// What a change to a field causes. The variants rise in harm, so the verdict for several changes is their maximum.
@@ -188,6 +200,23 @@ pub struct Rule {
     pub trend: Option<Trend>,
     pub verdict: Option<Verdict>,
     pub unsettles: Vec<EcoString>,
+}
+
+impl Rule {
+    /// Whether the rule is about the field with this dotted name.
+    pub fn covers(&self, dotted: &str) -> bool {
+        self.on.iter().any(|name| name == "*" || is_within(dotted, name))
+    }
+}
+
+/// Whether the dotted `path` is `outer` or lies within it. Every path lies within the empty one.
+pub fn is_within(path: &str, outer: &str) -> bool {
+    outer.is_empty() || path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// The dotted path of the field `name` within the block at `path`.
+pub fn join(path: &str, name: &str) -> String {
+    if path.is_empty() { name.into() } else { format!("{path}.{name}") }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ mod rules;
 mod spelling;
 mod trend;
 
+use itertools::Itertools;
 use planscope_value::{Marks, Path, PathStep, Value};
 
 use crate::model::TypeModel;
@@ -96,9 +97,7 @@ impl Planning<'_> {
         if !planned.replace_paths.is_empty() {
             planned.may_replace.clear();
         }
-        unsettled.sort_unstable();
-        unsettled.dedup();
-        for path in unsettled {
+        for path in unsettled.into_iter().sorted_unstable().dedup() {
             planned.value =
                 self.unsettle(&self.model.schema, &planned.value, self.request.config, path, path);
         }

@@ -21,7 +21,7 @@ pub(super) fn applying<'a>(
 ) -> RuleOutcome<'a> {
     let mut written = RuleOutcome::default();
     let mut might_update = false;
-    for rule in rules.iter().filter(|rule| rule.on.iter().any(|name| covers(name, &change.dotted))) {
+    for rule in rules.iter().filter(|rule| rule.covers(&change.dotted)) {
         let moves = rule.trend.map(|wanted| Some(trend::between(&change.before, &change.after)? == wanted));
         let outcomes: Vec<_> =
             rule.conditions.iter().map(|condition| holds(condition, prior, planned)).chain(moves).collect();
@@ -39,10 +39,6 @@ pub(super) fn applying<'a>(
         written.unsettles.extend(rule.unsettles.iter().map(|path| &**path));
     }
     written
-}
-
-fn covers(name: &str, dotted: &str) -> bool {
-    name == "*" || dotted.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// Whether the condition holds. `None` if that depends on an unknown or a stand-in.

@@ -4,7 +4,7 @@ use planscope_syntax::{Diagnostic, Files, decode_text, join_path};
 use planscope_value::{Attributes, Origin, Refinements, Type, Value};
 use serde_json::Value as Json;
 
-use super::{AttributeValues, SpecialCases};
+use super::{AttributeValues, Lookup, SpecialCases};
 use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::pack::{
@@ -41,20 +41,16 @@ pub(crate) fn facts(kind: TypeKind, name: &str) -> Option<TypeFacts> {
         ],
         _ => return None,
     };
-    let field = |(name, kind, presence): &(&str, PackedType, Presence)| FieldFacts {
+    let verdict = |name| if name == "triggers_replace" { Verdict::Replace } else { Verdict::Update };
+    let field = |(name, kind, presence): &(&'static str, PackedType, Presence)| FieldFacts {
         name: (*name).into(),
         shape: Shape::Plain(kind.clone()),
         presence: *presence,
         sensitive: false,
         write_only: false,
-        behaviour: Behaviour { verdicts: verdicts(name), ..Behaviour::default() },
+        behaviour: Behaviour { verdicts: Verdicts::always(verdict(*name)), ..Behaviour::default() },
     };
     Some(TypeFacts { blocks: vec![fields.iter().map(field).collect()], ..TypeFacts::default() })
-}
-
-fn verdicts(field: &str) -> Verdicts {
-    let any = if field == "triggers_replace" { Verdict::Replace } else { Verdict::Update };
-    Verdicts { raise: any, lower: any, set: any, unset: any, unknown: any }
 }
 
 pub(super) struct Builtin;
@@ -85,12 +81,7 @@ impl SpecialCases for Builtin {
 
     /// Reads the outputs of a local state file. For another backend, or a file that is not in the workspace, they
     /// are left to be assumed.
-    fn read(
-        &self,
-        _: &TypeModel,
-        request: &InstanceRequest<'_>,
-        files: &dyn Files,
-    ) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn read(&self, _: &TypeModel, request: &InstanceRequest<'_>, files: &dyn Files) -> Lookup {
         let path =
             (text(request.config, "backend") == Some("local")).then(|| local_state_path(request.config));
         let Some((bytes, path)) = path.and_then(|path| Some((files.read(&path)?, path))) else {
@@ -111,7 +102,7 @@ impl SpecialCases for Builtin {
         Ok(Some(vec![("outputs", Value::object(outputs))]))
     }
 
-    fn import(&self, _: &TypeModel, id: &str) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn import(&self, _: &TypeModel, id: &str) -> Lookup {
         Ok(Some(vec![("id", id.into())]))
     }
 

@@ -20,21 +20,14 @@ impl SpecialCases for Google {
         if planning.model.name == "google_service_account" && planning.prior.is_none() {
             return with_email(&planned);
         }
-        let (Some(own), Some(effective)) = (
-            planning.model.schema.field("terraform_labels"),
-            planning.model.schema.field("effective_labels"),
-        ) else {
+        let fields = ["terraform_labels", "effective_labels"].map(|name| planning.model.schema.field(name));
+        let ([Some(own), Some(effective)], Some(written)) = (fields, planned.get("labels")) else {
             return planned;
         };
         let provider = planning.request.provider_config;
-        let sources = [get(provider, "default_labels"), get(&planned, "labels")];
-        if planned.get("labels").is_none() {
-            return planned;
-        }
+        let sources = [get(provider, "default_labels"), written];
         if !sources.iter().all(|labels| labels.is_wholly_known()) {
-            let unknowns = [own, effective]
-                .map(|field| (field.name.clone(), planning.request.unknown(field, &field.name)));
-            return with(&planned, unknowns);
+            return with(&planned, [planning.unknown(own), planning.unknown(effective)]);
         }
         let before = |name| {
             planning.prior.and_then(|prior| get(prior, name).as_attributes()).cloned().unwrap_or_default()
@@ -43,23 +36,12 @@ impl SpecialCases for Google {
             && (planning.prior.is_none() || before("effective_labels").contains_key(ATTRIBUTION));
         let mut labels: Attributes =
             is_attributed.then(|| (ATTRIBUTION.into(), "true".into())).into_iter().collect();
-        labels.extend(
-            sources
-                .iter()
-                .filter_map(|labels| labels.as_attributes())
-                .flatten()
-                .map(|(k, v)| (k.clone(), v.clone())),
-        );
+        labels.extend(sources.into_iter().filter_map(Value::as_attributes).cloned().flatten());
         let (mut all, managed) = (before("effective_labels"), before("terraform_labels"));
         all.retain(|key, _| !managed.contains_key(key));
         all.extend(labels.clone());
-        with(
-            &planned,
-            [
-                ("terraform_labels", Value::map(Type::String, labels)),
-                ("effective_labels", Value::map(Type::String, all)),
-            ],
-        )
+        let [labels, all] = [labels, all].map(|entries| Value::map(Type::String, entries));
+        with(&planned, [("terraform_labels", labels), ("effective_labels", all)])
     }
 
     /// A subnetwork's range can grow in place.

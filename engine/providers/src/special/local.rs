@@ -6,7 +6,7 @@ use planscope_value::{Value, hex};
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
-use super::{AttributeValues, SpecialCases, cannot_import, require_one_of};
+use super::{AttributeValues, Lookup, SpecialCases, cannot_import, require_one_of};
 use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::planning::Planning;
@@ -17,11 +17,8 @@ pub(super) struct Local;
 
 impl SpecialCases for Local {
     fn validate(&self, planning: &Planning<'_>) -> Option<Diagnostic> {
-        require_one_of(
-            planning.request.config,
-            &["content", "sensitive_content", "content_base64", "source"],
-            false,
-        )
+        let sources = ["content", "sensitive_content", "content_base64", "source"];
+        require_one_of(planning.request.config, &sources, false)
     }
 
     fn apply(&self, stand_ins: &StandIns<'_>, planned: &Value) -> Value {
@@ -36,12 +33,7 @@ impl SpecialCases for Local {
 
     /// Reads a file of the workspace. A command is never run and a file outside the workspace is never read, so
     /// those results are left to be assumed.
-    fn read(
-        &self,
-        _: &TypeModel,
-        request: &InstanceRequest<'_>,
-        files: &dyn Files,
-    ) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn read(&self, _: &TypeModel, request: &InstanceRequest<'_>, files: &dyn Files) -> Lookup {
         let filename = get(request.config, "filename");
         let Some(path) = filename.as_str().map(|name| join_path("", name)) else { return Ok(None) };
         let Some(bytes) = files.read(&path) else {
@@ -63,7 +55,7 @@ impl SpecialCases for Local {
         Some("filename")
     }
 
-    fn import(&self, model: &TypeModel, _: &str) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn import(&self, model: &TypeModel, _: &str) -> Lookup {
         Err(cannot_import(model))
     }
 }

@@ -12,6 +12,7 @@ mod random;
 mod time;
 mod tls;
 
+use itertools::Itertools;
 use planscope_syntax::{Diagnostic, Files};
 use planscope_value::Value;
 
@@ -23,6 +24,9 @@ use crate::stand_in::StandIns;
 
 /// Values for some attributes of an object, by name.
 pub(crate) type AttributeValues = Vec<(&'static str, Value)>;
+
+/// The attributes that a provider finds without a cloud. With `None`, they are left to be made up.
+pub(crate) type Lookup = Result<Option<AttributeValues>, Diagnostic>;
 
 /// One provider's additions to the general planning steps. By default each hook does nothing.
 pub(crate) trait SpecialCases: Sync {
@@ -51,12 +55,7 @@ pub(crate) trait SpecialCases: Sync {
     }
 
     /// Computes the attributes of a data source that needs no cloud.
-    fn read(
-        &self,
-        _: &TypeModel,
-        _: &InstanceRequest<'_>,
-        _: &dyn Files,
-    ) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn read(&self, _: &TypeModel, _: &InstanceRequest<'_>, _: &dyn Files) -> Lookup {
         Ok(None)
     }
 
@@ -71,7 +70,7 @@ pub(crate) trait SpecialCases: Sync {
     }
 
     /// The attributes for an `import` block, if the id alone determines them.
-    fn import(&self, _: &TypeModel, _id: &str) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn import(&self, _: &TypeModel, _id: &str) -> Lookup {
         Ok(None)
     }
 
@@ -115,7 +114,7 @@ fn require_one_of(config: &Value, names: &[&str], several: bool) -> Option<Diagn
     let values: Vec<_> =
         names.iter().filter_map(|name| config.get(name)).filter(|value| !value.is_null()).collect();
     let too_many = !several && values.iter().filter(|value| value.is_known()).count() > 1;
-    let names: Vec<_> = names.iter().copied().filter(|name| config.get(name).is_some()).collect();
-    let detail = format!("Set {} one of {}.", if several { "at least" } else { "exactly" }, names.join(", "));
+    let names = names.iter().filter(|name| config.get(name).is_some()).join(", ");
+    let detail = format!("Set {} one of {names}.", if several { "at least" } else { "exactly" });
     (values.is_empty() || too_many).then(|| Diagnostic::error("Invalid combination of arguments", detail))
 }

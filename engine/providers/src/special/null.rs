@@ -1,7 +1,7 @@
-use planscope_syntax::{Diagnostic, Files};
+use planscope_syntax::Files;
 use planscope_value::Value;
 
-use super::{AttributeValues, SpecialCases, cannot_import};
+use super::{Lookup, SpecialCases, cannot_import};
 use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::stand_in::rng::{DIGITS, SeededRng};
@@ -11,24 +11,17 @@ pub(super) struct Null;
 
 impl SpecialCases for Null {
     /// The real `random` attribute changes on every read, so any number will do.
-    fn read(
-        &self,
-        _: &TypeModel,
-        request: &InstanceRequest<'_>,
-        _: &dyn Files,
-    ) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn read(&self, _: &TypeModel, request: &InstanceRequest<'_>, _: &dyn Files) -> Lookup {
+        let has_computed_default = text(request.config, "has_computed_default").unwrap_or("default");
         Ok(Some(vec![
             ("id", "static".into()),
             ("outputs", get(request.config, "inputs").clone().through_provider()),
-            (
-                "has_computed_default",
-                text(request.config, "has_computed_default").unwrap_or("default").into(),
-            ),
+            ("has_computed_default", has_computed_default.into()),
             ("random", Value::from(format!("1{}", SeededRng::new(request.address).text(DIGITS, 18)))),
         ]))
     }
 
-    fn import(&self, model: &TypeModel, _: &str) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn import(&self, model: &TypeModel, _: &str) -> Lookup {
         Err(cannot_import(model))
     }
 }

@@ -3,7 +3,7 @@ use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD};
 use planscope_syntax::Diagnostic;
 use planscope_value::{Number, Type, Value, hex};
 
-use super::{AttributeValues, SpecialCases, bad_import_id, cannot_import};
+use super::{AttributeValues, Lookup, SpecialCases, bad_import_id, cannot_import};
 use crate::model::TypeModel;
 use crate::pack::Verdict;
 use crate::planning::{FieldChange, Planning};
@@ -14,6 +14,7 @@ use crate::values::{get, text, with};
 /// A stand-in is cut short at this length, so that a typo cannot fill the memory.
 const MAX_LENGTH: i64 = 4096;
 const SPECIAL: &str = "!@#$%&*()-_=+[]{}<>:?";
+const MINIMUMS: [&str; 4] = ["min_upper", "min_lower", "min_numeric", "min_special"];
 const ADJECTIVES: [&str; 12] =
     ["able", "brave", "calm", "eager", "fair", "glad", "keen", "merry", "neat", "quick", "sunny", "wise"];
 const ANIMALS: [&str; 12] = [
@@ -26,10 +27,7 @@ pub(super) struct Random;
 impl SpecialCases for Random {
     fn validate(&self, planning: &Planning<'_>) -> Option<Diagnostic> {
         let number = |name| get(planning.request.config, name).as_i64();
-        let least: i64 = ["min_upper", "min_lower", "min_numeric", "min_special"]
-            .into_iter()
-            .filter_map(number)
-            .fold(0, i64::saturating_add);
+        let least = MINIMUMS.into_iter().filter_map(number).fold(0, i64::saturating_add);
         let is_short = planning.model.name != "random_pet" && number("length")? < least.max(1);
         let detail = "length must be at least 1, and at least the sum of the min_ arguments.";
         is_short.then(|| Diagnostic::error("Invalid length", detail))
@@ -80,22 +78,16 @@ impl SpecialCases for Random {
                 let count =
                     if get(planned, "result_count").is_null() { input.len() } else { length("result_count") };
                 let picked = input.iter().cycle().skip(rng.below(input.len() as u64) as usize).take(count);
-                vec![
-                    ("id", "-".into()),
-                    (
-                        "result",
-                        Value::list(Type::String, picked.cloned())
-                            .with_marks(&get(planned, "input").marks().only_secrecy())
-                            .through_provider(),
-                    ),
-                ]
+                let secrecy = get(planned, "input").marks().only_secrecy();
+                let result = Value::list(Type::String, picked.cloned()).with_marks(&secrecy);
+                vec![("id", "-".into()), ("result", result.through_provider())]
             }
             _ => Vec::new(),
         };
         stand_ins.fill_unknowns(planned, values)
     }
 
-    fn import(&self, model: &TypeModel, given: &str) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn import(&self, model: &TypeModel, given: &str) -> Lookup {
         let (found, form) = match model.name.as_str() {
             "random_id" => (import_id(given), "URL-safe base64, after an optional prefix and a comma"),
             "random_bytes" => (BASE64_STANDARD.decode(given).ok().map(|bytes| encodings(&bytes)), "base64"),
@@ -151,11 +143,8 @@ fn id(prefix: &str, bytes: &[u8]) -> AttributeValues {
 fn alphabet(planned: &Value) -> String {
     let special = text(planned, "override_special").unwrap_or(SPECIAL);
     let classes = [("upper", UPPER), ("lower", LOWER), ("numeric", DIGITS), ("special", special)];
-    classes
-        .into_iter()
-        .filter(|(name, _)| get(planned, name).as_bool() != Some(false))
-        .map(|(_, letters)| letters)
-        .collect()
+    let wanted = classes.into_iter().filter(|(name, _)| get(planned, name).as_bool() != Some(false));
+    wanted.map(|(_, letters)| letters).collect()
 }
 
 /// Makes up a pet name. It ends in a few random letters, so that no two instances or generations share it.
@@ -184,20 +173,8 @@ fn import_integer(given: &str) -> Option<AttributeValues> {
 }
 
 fn with_defaults(model: &TypeModel, given: &str, mut found: AttributeValues) -> AttributeValues {
-    let names = [
-        "lower",
-        "upper",
-        "number",
-        "numeric",
-        "special",
-        "min_lower",
-        "min_upper",
-        "min_numeric",
-        "min_special",
-    ];
-    found.extend(
-        names.into_iter().filter_map(|name| Some((name, model.schema.field(name)?.default.clone()?))),
-    );
+    let names = ["lower", "upper", "number", "numeric", "special"].into_iter().chain(MINIMUMS);
+    found.extend(names.filter_map(|name| Some((name, model.schema.field(name)?.default.clone()?))));
     found.push(("length", given.len().into()));
     found
 }

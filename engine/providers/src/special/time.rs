@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Span};
 use planscope_syntax::Diagnostic;
 use planscope_value::{NOW, Type, Value};
 
-use super::{AttributeValues, SpecialCases, bad_import_id, require_one_of};
+use super::{AttributeValues, Lookup, SpecialCases, bad_import_id, require_one_of};
 use crate::model::TypeModel;
 use crate::pack::Presence;
 use crate::planning::{FieldChange, Planning};
@@ -72,10 +72,7 @@ impl SpecialCases for Time {
                 && (!is_base || field.name == "rotation_rfc3339")
         };
         let derived = planning.model.schema.fields.iter().filter(is_derived);
-        let open = with(
-            &planned,
-            derived.map(|field| (field.name.clone(), planning.request.unknown(field, &field.name))),
-        );
+        let open = with(&planned, derived.map(|field| planning.unknown(field)));
         with(&open, derive(planning.model, &open).unwrap_or_default())
     }
 
@@ -95,7 +92,7 @@ impl SpecialCases for Time {
         with(&based, open.map(|(name, value)| (name, value.with_marks(&marks))))
     }
 
-    fn import(&self, model: &TypeModel, id: &str) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn import(&self, model: &TypeModel, id: &str) -> Lookup {
         let parts: Vec<_> = id.split(',').collect();
         let (names, form): (Vec<_>, _) = match (model.name.as_str(), parts.len()) {
             ("time_sleep", _) => {
@@ -188,21 +185,14 @@ impl Moment {
 
     fn parts(self) -> Option<AttributeValues> {
         let at = self.local;
-        let small = [
-            ("month", at.month()),
-            ("day", at.day()),
-            ("hour", at.hour()),
-            ("minute", at.minute()),
-            ("second", at.second()),
-        ];
-        let large = [("year", at.year().into()), ("unix", self.offset.to_timestamp(at).ok()?.as_second())];
-        Some(
-            small
-                .map(|(name, part)| (name, i64::from(part)))
-                .into_iter()
-                .chain(large)
-                .map(|(name, part)| (name, part.into()))
-                .collect(),
-        )
+        Some(vec![
+            ("month", i64::from(at.month()).into()),
+            ("day", i64::from(at.day()).into()),
+            ("hour", i64::from(at.hour()).into()),
+            ("minute", i64::from(at.minute()).into()),
+            ("second", i64::from(at.second()).into()),
+            ("year", i64::from(at.year()).into()),
+            ("unix", self.offset.to_timestamp(at).ok()?.as_second().into()),
+        ])
     }
 }

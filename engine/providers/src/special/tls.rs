@@ -1,7 +1,6 @@
-use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
-use super::{AttributeValues, SpecialCases, cannot_import};
+use super::{Lookup, SpecialCases, cannot_import};
 use crate::model::TypeModel;
 use crate::pack::Verdict;
 use crate::planning::{FieldChange, Planning};
@@ -32,7 +31,7 @@ impl SpecialCases for Tls {
         (change.dotted == READY && !change.after.is_known()).then_some(Verdict::Replace)
     }
 
-    fn import(&self, model: &TypeModel, _: &str) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn import(&self, model: &TypeModel, _: &str) -> Lookup {
         Err(cannot_import(model))
     }
 }

@@ -125,15 +125,13 @@ impl StandIns<'_> {
                 });
                 self.made_up(path, Value::list((**element).clone(), [object]))
             }
-            (_, Type::List(_) | Type::Set(_)) if is_settable => {
-                self.emptied(path, Value::tuple([]), &field.ty)
-            }
-            (_, Type::Map(_)) if is_settable => self.emptied(path, Value::empty_object(), &field.ty),
+            (_, ty) if is_settable && ty.element().is_some() => self.emptied(path, ty),
             (_, ty) => self.of_type(ty, &field.name, root, path),
         }
     }
 
-    fn emptied(&self, path: &str, empty: Value, ty: &Type) -> Value {
+    fn emptied(&self, path: &str, ty: &Type) -> Value {
+        let empty = if ty.is_mapping() { Value::empty_object() } else { Value::tuple([]) };
         self.made_up(path, convert(&empty, ty).unwrap_or(empty))
     }
 
@@ -163,7 +161,7 @@ impl StandIns<'_> {
             Type::Map(_) if path.rfind('.') == Some(0) && !path.ends_with(']') => {
                 self.made_up(path, Value::open_object(Attributes::new(), placeholder()))
             }
-            Type::Map(_) => self.emptied(path, Value::empty_object(), ty),
+            Type::Map(_) => self.emptied(path, ty),
             Type::Object(object) => {
                 Value::object((object.attributes.iter()).map(|(name, ty)| {
                     (name.clone(), self.of_type(ty, name, root, &format!("{path}.{name}")))

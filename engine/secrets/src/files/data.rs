@@ -8,7 +8,7 @@ use planscope_syntax::json::{Kind, Node};
 use rustc_hash::FxHashSet;
 
 use super::input::{BlockKind, InputRole, Parsed, ScanFacts, Syntax};
-use super::notes::{CopyScope, InputNotes, Occurrence, Quoting};
+use super::notes::{CopyScope, InputNotes, Occurrence};
 use super::tree::{entries, items, scalar};
 use crate::cause::{SecretCause, SecretReason};
 use crate::rules::{NameContext, has_random_part, is_typo};
@@ -42,10 +42,8 @@ impl SecretInputs {
     }
 
     pub(super) fn cause(&self, name: &str) -> Option<SecretCause> {
-        self.names
-            .get(name)
-            .cloned()
-            .or_else(|| self.are_unknown.then(|| SecretCause::new(SecretReason::Unparsed, name)))
+        let unparsed = || self.are_unknown.then(|| SecretCause::new(SecretReason::Unparsed, name));
+        self.names.get(name).cloned().or_else(unparsed)
     }
 }
 
@@ -75,10 +73,8 @@ pub(super) fn scan(texts: &[Parsed<'_>], evidence: &ScanFacts<'_>, notes: &mut [
                 marked: FxHashSet::default(),
                 notes: if is_first_round { &mut InputNotes::default() } else { notes },
             };
-            walk.visit(
-                root,
-                &NodeContext { holds_inputs: role == InputRole::Template, ..NodeContext::default() },
-            );
+            let holds_inputs = role == InputRole::Template;
+            walk.visit(root, &NodeContext { holds_inputs, ..NodeContext::default() });
         }
     }
     inputs
@@ -122,18 +118,16 @@ struct NodeContext<'a> {
 }
 
 impl NodeContext<'_> {
-    fn made_sensitive(self, cause: SecretCause) -> Self {
-        Self { context: NameContext::Sensitive, cause: Some(cause), ..self }
+    fn made_sensitive(&self, cause: SecretCause) -> Self {
+        Self { context: NameContext::Sensitive, cause: Some(cause), ..*self }
     }
 }
 
 impl DataWalk<'_> {
     fn visit(&mut self, node: &Node, place: &NodeContext<'_>) {
         if place.context != NameContext::Sensitive && self.marked.contains(&node.span.start) {
-            return self.visit(
-                node,
-                &place.clone().made_sensitive(SecretCause::new(SecretReason::Marked, place.key)),
-            );
+            return self
+                .visit(node, &place.made_sensitive(SecretCause::new(SecretReason::Marked, place.key)));
         }
         match &node.kind {
             Kind::String(text) => self.scalar(node, &text.value, place),
@@ -150,8 +144,9 @@ impl DataWalk<'_> {
     }
 
     fn scalar(&mut self, node: &Node, value: &EcoString, place: &NodeContext<'_>) {
+        let is_given = self.is_parameter_file && place.holds_inputs;
         // The AWS CLI also accepts parameters as a list of `Name=value` strings.
-        let assigned = value.split_once('=').filter(|_| self.is_parameter_file && place.holds_inputs);
+        let assigned = value.split_once('=').filter(|_| is_given);
         if let Some((cause, (name, _))) =
             assigned.and_then(|(name, _)| self.inputs.cause_of_given(name)).zip(assigned)
         {
@@ -159,22 +154,13 @@ impl DataWalk<'_> {
             let text = written
                 .split_once('=')
                 .map_or(written, |(_, text)| text.strip_suffix(['"', '\'']).unwrap_or(text));
-            let value = value[name.len() + 1..].into();
-            let occurrence =
-                Occurrence::of_string(self.content, range_of(self.content, text), &value, &cause);
-            return self.notes.occurrences.push(Occurrence { quoting: Quoting::Bare, ..occurrence });
+            let (range, value) = (range_of(self.content, text), &value[name.len() + 1..]);
+            let occurrence = Occurrence::of_string(self.content, range, value, &cause);
+            return self.notes.occurrences.push(Occurrence { is_quoted: false, ..occurrence });
         }
-        if self.is_parameter_file
-            && place.holds_inputs
-            && assigned.is_none()
-            && !place.context.is_secret()
-            && place.key.is_empty()
-        {
-            return self.scalar(
-                node,
-                value,
-                &place.clone().made_sensitive(SecretCause::new(SecretReason::Undeclared, "a parameter")),
-            );
+        if is_given && assigned.is_none() && !place.context.is_secret() && place.key.is_empty() {
+            let cause = SecretCause::new(SecretReason::Undeclared, "a parameter");
+            return self.scalar(node, value, &place.made_sensitive(cause));
         }
         let is_planned =
             self.role == InputRole::Record && self.planned.contains(&(place.key, value.as_str()));
@@ -289,10 +275,8 @@ impl DataWalk<'_> {
                 let text = scalar(template).unwrap_or_default();
                 // In a dynamic reference, the parameters only say which secret to look up.
                 if !text.contains("{{resolve:") {
-                    text.split("${")
-                        .skip(1)
-                        .filter_map(|rest| rest.split('}').next())
-                        .for_each(&mut note_input);
+                    let names = text.split("${").skip(1).filter_map(|rest| rest.split('}').next());
+                    names.for_each(&mut note_input);
                 }
                 let has_own =
                     literal_stretches(text).any(|it| has_random_part(&text[it])) && !text.contains("{{");
@@ -324,10 +308,8 @@ impl DataWalk<'_> {
     }
 
     fn note_marks(&mut self, node: &Node) {
-        for (values, mask) in MASKS {
-            if let Some((values, mask)) = node.get(values).zip(node.get(mask)) {
-                self.mask(values, mask);
-            }
+        for (values, mask) in MASKS.iter().filter_map(|(values, mask)| node.get(values).zip(node.get(mask))) {
+            self.mask(values, mask);
         }
         let Some((attributes, paths)) = node.get("attributes").zip(node.get("sensitive_attributes")) else {
             return;
@@ -352,10 +334,8 @@ impl DataWalk<'_> {
             self.marked.insert(value.span.start);
         }
         items(value).iter().zip(items(mask)).for_each(|(value, mask)| self.mask(value, mask));
-        for (key, mask) in entries(mask) {
-            if let Some(value) = value.get(key) {
-                self.mask(value, mask);
-            }
+        for (value, mask) in entries(mask).filter_map(|(key, mask)| Some((value.get(key)?, mask))) {
+            self.mask(value, mask);
         }
     }
 }

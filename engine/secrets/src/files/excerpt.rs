@@ -18,13 +18,8 @@ impl SecretScan<'_> {
             role == InputRole::Configuration || role == InputRole::Template && content.contains("Resources");
         let likely =
             text.occurrences.iter().filter(|it| !is_code || it.cause.reason != SecretReason::Unparsed);
-        let doubtful = unparsed::values(
-            if text.is_unparsed && !is_code && matches!(role, InputRole::VariableFile | InputRole::Template) {
-                content
-            } else {
-                ""
-            },
-        );
+        let holds_values = !is_code && matches!(role, InputRole::VariableFile | InputRole::Template);
+        let doubtful = unparsed::values(if text.is_unparsed && holds_values { content } else { "" });
         let mut is_hidden = vec![false; content.len()];
         for range in likely.map(|it| it.range.clone()).chain(doubtful) {
             is_hidden.get_mut(range).unwrap_or_default().fill(true);

@@ -85,7 +85,7 @@ impl<'a> Uses<'a> {
             if carrier.kind == DeclarationKind::Output {
                 uses.outputs.entry(&carrier.folder).or_default().push(carrier);
             }
-            let sites = modules.sites.get(carrier).into_iter().flatten();
+            let sites = modules.sites_of(carrier);
             uses.carriers.extend(sites.map(|site| ((site.scope.text, site.expr.span), carrier)));
             let headers = modules.headers.get(carrier).into_iter().flatten();
             uses.calls.extend(
@@ -111,11 +111,8 @@ impl<'a> Uses<'a> {
             .and_then(|_| repetition_of(expr));
         for child in expr.children() {
             // The `count` or `for_each` of a data source shows in the addresses of its instances.
-            self.visit(
-                child,
-                scope,
-                if Some(child.span) == repetition { Consumer::Anyone } else { consumer },
-            );
+            let consumer = if Some(child.span) == repetition { Consumer::Anyone } else { consumer };
+            self.visit(child, scope, consumer);
         }
     }
 
@@ -142,7 +139,7 @@ impl<'a> Uses<'a> {
 
     /// Records a use of one output of a module call, or of all its outputs if `output` is empty.
     fn module_outputs(&mut self, scope: &ModuleScope, call: &str, output: &str, consumer: Consumer<'a>) {
-        let folders = self.modules.callees.get(&(scope.folder.clone(), call.into())).into_iter().flatten();
+        let folders = self.modules.callees_of(scope, call);
         let outputs = folders.filter_map(|folder| self.outputs.get(folder.as_str())).flatten();
         for &declaration in outputs.filter(|it| output.is_empty() || it.name == output) {
             self.consumers.entry(declaration.clone()).or_default().push(consumer);

@@ -200,31 +200,20 @@ impl<'a> Parsed<'a> {
 
 /// Whether the file parses but has a typo that changes its meaning, such as `sensitve = true`.
 fn is_misshapen(body: &Body, role: InputRole) -> bool {
+    const KINDS: [&str; 7] = ["variable", "output", "locals", "module", "resource", "provider", "data"];
     // In a variable file, a reference is text that lacks its quotes, and a block is an object that lacks its `=`.
     let lacks_quotes = |given: &hcl::Attribute| !given.expr.references().is_empty();
     let is_stray = |block: &hcl::Block| {
+        let Body { attributes, blocks, .. } = &block.body;
         let known = match block.kind.text.as_str() {
             "variable" => "type default description sensitive nullable ephemeral const deprecated validation",
             "output" => "value type description sensitive ephemeral deprecated depends_on precondition",
             "locals" | "module" => {
-                return block
-                    .body
-                    .blocks
-                    .iter()
-                    .any(|it| !matches!(it.kind.text.as_str(), "lifecycle" | "_"));
+                return blocks.iter().any(|it| !matches!(it.kind.text.as_str(), "lifecycle" | "_"));
             }
-            kind => {
-                return ["variable", "output", "locals", "module", "resource", "provider", "data"]
-                    .iter()
-                    .any(|it| is_typo(kind, it));
-            }
+            kind => return KINDS.iter().any(|it| is_typo(kind, it)),
         };
-        let mut names = block
-            .body
-            .attributes
-            .iter()
-            .map(|it| &it.name)
-            .chain(block.body.blocks.iter().map(|it| &it.kind));
+        let mut names = attributes.iter().map(|it| &it.name).chain(blocks.iter().map(|it| &it.kind));
         names.any(|name| !known.split(' ').any(|it| it == name.text))
             || block.body.blocks_of("default").next().is_some()
     };
@@ -250,10 +239,10 @@ fn value(ScanInput { content, role, .. }: ScanInput<'_>) -> Expr {
         ExprKind::Traversal(_) => false,
         _ => role == InputRole::Assumption,
     };
-    match is_expression && errors.is_empty() {
-        true => expr,
-        false => {
-            Expr { kind: ExprKind::String(content.into()), span: Span::new(FileId::NONE, 0, content.len()) }
-        }
+    let span = Span::new(FileId::NONE, 0, content.len());
+    if is_expression && errors.is_empty() {
+        expr
+    } else {
+        Expr { kind: ExprKind::String(content.into()), span }
     }
 }

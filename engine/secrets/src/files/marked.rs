@@ -23,13 +23,8 @@ pub struct PlannedSecret {
 
 impl PlannedSecret {
     pub fn instance_key(key: &EcoString) -> Self {
-        Self {
-            value: key.clone(),
-            key: EcoString::new(),
-            is_certain: true,
-            is_key: true,
-            owner: "a key of for_each".into(),
-        }
+        let owner = "a key of for_each".into();
+        Self { value: key.clone(), key: EcoString::new(), is_certain: true, is_key: true, owner }
     }
 
     /// All the hidden strings in these values. Each value comes with the address of its owner and the context of
@@ -38,13 +33,8 @@ impl PlannedSecret {
         let mut all = BTreeSet::new();
         for (owner, context, value) in values {
             let mut add = |value: &str, key: &str, is_certain| {
-                all.insert(Self {
-                    value: value.into(),
-                    key: key.into(),
-                    is_certain,
-                    is_key: false,
-                    owner: owner.clone(),
-                });
+                let owner = owner.clone();
+                all.insert(Self { value: value.into(), key: key.into(), is_certain, is_key: false, owner });
             };
             gather(&concealed_by_name(value, context), owner, false, &mut add);
         }

@@ -61,11 +61,9 @@ impl<'a> SecretScan<'a> {
             match syntax {
                 _ if *is_broken => unparsed::scan(input, notes),
                 Syntax::Code(_) => {
-                    let comments = notes.add_comments(input.content, &["#", "//", "/*"]);
-                    if input.role == InputRole::VariableFile {
-                        comments
-                            .into_iter()
-                            .for_each(|comment| notes.add_former_values(input.content, comment));
+                    let comments = notes.add_comments(input.content, &["#", "//", "/*"]).into_iter();
+                    for comment in comments.filter(|_| input.role == InputRole::VariableFile) {
+                        notes.add_former_values(input.content, comment);
                     }
                 }
                 Syntax::Data(_) => drop(notes.add_comments(input.content, &["#"])),

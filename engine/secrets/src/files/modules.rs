@@ -3,8 +3,10 @@
 //! Before and After share one table, keyed by folder. So a value that either side keeps secret is hidden in both.
 
 use std::rc::Rc;
+use std::slice::Iter;
 
 use ecow::EcoString;
+use itertools::Itertools;
 use planscope_syntax::hcl::{Attribute, Block, Expr, ExprKind, Name};
 use planscope_syntax::{Span, join_path, split_path};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,6 +22,12 @@ pub(super) struct Declaration {
     pub(super) folder: EcoString,
     pub(super) kind: DeclarationKind,
     pub(super) name: EcoString,
+}
+
+impl Declaration {
+    pub(super) fn new(folder: &EcoString, kind: DeclarationKind, name: &str) -> Self {
+        Self { folder: folder.clone(), kind, name: name.into() }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -63,10 +71,8 @@ impl ModuleScope {
     /// followed as secrets.
     pub(super) fn in_loop(&self, key: Option<&Name>, value: &Name, collection: &Expr) -> Self {
         let inner = self.binding(&value.text, collection);
-        key.map_or_else(
-            || inner.clone(),
-            |key| inner.binding(&key.text, &Expr { kind: ExprKind::Null, span: key.span }),
-        )
+        let Some(key) = key else { return inner };
+        inner.binding(&key.text, &Expr { kind: ExprKind::Null, span: key.span })
     }
 
     fn binding(&self, name: &str, collection: &Expr) -> Self {
@@ -76,7 +82,7 @@ impl ModuleScope {
     }
 
     pub(super) fn declaration(&self, kind: DeclarationKind, name: &str) -> Declaration {
-        Declaration { folder: self.folder.clone(), kind, name: name.into() }
+        Declaration::new(&self.folder, kind, name)
     }
 }
 
@@ -93,7 +99,7 @@ pub(super) struct Modules {
     pub(super) declarations: Vec<Declaration>,
     /// The expressions that give each declaration its value. For a variable, those are its default and each value
     /// from a caller, a file or an option.
-    pub(super) sites: FxHashMap<Declaration, Vec<ScopedExpr>>,
+    sites: FxHashMap<Declaration, Vec<ScopedExpr>>,
     /// Every top-level block, and every value from a variable file or an option.
     pub(super) roots: Vec<RootExpr>,
     /// The variables and outputs that are sensitive or ephemeral.
@@ -101,7 +107,7 @@ pub(super) struct Modules {
     /// The variables that a `variable` block declares, as opposed to those that are only given a value.
     pub(super) variables: FxHashSet<Declaration>,
     /// The folders that a module call may load, by the caller's folder and the call's name.
-    pub(super) callees: FxHashMap<(EcoString, EcoString), Vec<EcoString>>,
+    callees: FxHashMap<(EcoString, EcoString), Vec<EcoString>>,
     /// The header of each data block. A [`FileCall`](super::FileCall) names a data block by where its header
     /// starts.
     pub(super) headers: FxHashMap<Declaration, Vec<(usize, Span)>>,
@@ -116,10 +122,8 @@ impl Modules {
             match syntax {
                 Syntax::Code(body) => {
                     for given in &body.attributes {
-                        modules.give(
-                            scope.declaration(DeclarationKind::Variable, &given.name.text),
-                            scope.site(&given.expr),
-                        );
+                        let variable = scope.declaration(DeclarationKind::Variable, &given.name.text);
+                        modules.give(variable, scope.site(&given.expr));
                     }
                     body.blocks.iter().for_each(|block| modules.block(block, &scope, &copies));
                 }
@@ -128,6 +132,15 @@ impl Modules {
             }
         }
         modules
+    }
+
+    pub(super) fn sites_of(&self, declaration: &Declaration) -> Iter<'_, ScopedExpr> {
+        self.sites.get(declaration).map(|sites| sites.iter()).unwrap_or_default()
+    }
+
+    /// The folders that the module call named `call` may load.
+    pub(super) fn callees_of(&self, scope: &ModuleScope, call: &str) -> Iter<'_, EcoString> {
+        self.callees.get(&(scope.folder.clone(), call.into())).map(|all| all.iter()).unwrap_or_default()
     }
 
     pub(super) fn is_declared(&self, declaration: &Declaration) -> bool {
@@ -162,10 +175,8 @@ impl Modules {
         self.roots.push(RootExpr { site: whole.clone(), is_variable_block, resource });
         match block.kind.text.as_str() {
             word @ ("variable" | "output") => {
-                let declaration = scope.declaration(
-                    if word == "output" { DeclarationKind::Output } else { DeclarationKind::Variable },
-                    label(0),
-                );
+                let kind = if word == "output" { DeclarationKind::Output } else { DeclarationKind::Variable };
+                let declaration = scope.declaration(kind, label(0));
                 let mut flags = ["sensitive", "ephemeral"].into_iter().filter_map(argument);
                 self.sensitive.extend(
                     flags.any(|it| it.expr.kind != ExprKind::Bool(false)).then(|| declaration.clone()),
@@ -175,10 +186,8 @@ impl Modules {
             }
             "locals" => {
                 for local in &block.body.attributes {
-                    self.add(
-                        scope.declaration(DeclarationKind::Local, &local.name.text),
-                        Some(scope.site(&local.expr)),
-                    );
+                    let declaration = scope.declaration(DeclarationKind::Local, &local.name.text);
+                    self.add(declaration, Some(scope.site(&local.expr)));
                 }
             }
             "module" => {
@@ -188,14 +197,9 @@ impl Modules {
                     None => copies.get(label(0)).cloned().unwrap_or_default(),
                 };
                 let is_input = |given: &&Attribute| !CALL_SETTINGS.contains(&given.name.text.as_str());
-                for (folder, given) in folders.iter().flat_map(|it| {
-                    block.body.attributes.iter().filter(is_input).map(move |given| (it, given))
-                }) {
-                    let variable = Declaration {
-                        folder: folder.clone(),
-                        kind: DeclarationKind::Variable,
-                        name: given.name.text.clone(),
-                    };
+                let inputs = block.body.attributes.iter().filter(is_input);
+                for (folder, given) in folders.iter().cartesian_product(inputs) {
+                    let variable = Declaration::new(folder, DeclarationKind::Variable, &given.name.text);
                     self.add(variable, Some(scope.site(&given.expr)));
                 }
                 self.callees.entry((scope.folder.clone(), label(0).into())).or_default().extend(folders);

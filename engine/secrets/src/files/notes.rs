@@ -14,7 +14,8 @@ pub(super) struct Occurrence {
     pub(super) range: Range<usize>,
     /// The secret, with its escapes resolved.
     pub(super) value: EcoString,
-    pub(super) quoting: Quoting,
+    /// Whether the stand-in needs quotes around it.
+    pub(super) is_quoted: bool,
     pub(super) cause: SecretCause,
     pub(super) copies: CopyScope,
 }
@@ -28,13 +29,6 @@ pub(super) enum CopyScope {
     /// user name, is often stored with a secret.
     IfUnusual,
     Anywhere,
-}
-
-/// Whether the stand-in for an occurrence needs quotes around it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Quoting {
-    Quoted,
-    Bare,
 }
 
 /// The secrets and strings that were found in one input so far.
@@ -93,12 +87,9 @@ impl InputNotes {
             let Some(value) = rest.split('"').nth(1).filter(|it| !is_ordinary(it) && !is_trivial(it)) else {
                 continue;
             };
-            let cause = SecretCause::new(
-                SecretReason::Undeclared,
-                name.split_whitespace().last().unwrap_or_default().trim_start_matches(['#', '/']),
-            );
-            let occurrence =
-                Occurrence::of_string(content, text::range_of(content, value), &value.into(), &cause);
+            let name = name.split_whitespace().last().unwrap_or_default().trim_start_matches(['#', '/']);
+            let cause = SecretCause::new(SecretReason::Undeclared, name);
+            let occurrence = Occurrence::of_string(content, text::range_of(content, value), value, &cause);
             self.occurrences.push(Occurrence { copies: CopyScope::None, ..occurrence });
         }
     }
@@ -126,29 +117,19 @@ fn comments_in<'a>(code: &'a str, marks: &[&str]) -> Vec<&'a str> {
 
 impl Occurrence {
     /// An occurrence that is replaced as it stands, with no quotes added.
-    pub(super) fn bare(
-        range: Range<usize>,
-        value: impl Into<EcoString>,
-        cause: SecretCause,
-        copies: CopyScope,
-    ) -> Self {
-        Self { range, value: value.into(), quoting: Quoting::Bare, cause, copies }
+    pub(super) fn bare(range: Range<usize>, value: &str, cause: SecretCause, copies: CopyScope) -> Self {
+        Self { range, value: value.into(), is_quoted: false, cause, copies }
     }
 
     /// An occurrence that covers a whole string. `range` includes any quotes.
-    pub(super) fn of_string(
-        content: &str,
-        range: Range<usize>,
-        value: &EcoString,
-        cause: &SecretCause,
-    ) -> Self {
+    pub(super) fn of_string(content: &str, range: Range<usize>, value: &str, cause: &SecretCause) -> Self {
         // The span of a YAML block runs up to the next key, so its trailing white space is cut off.
         let written = content.get(range.clone()).unwrap_or_default().trim_end();
-        let quoting = if written == value.trim_end() { Quoting::Bare } else { Quoting::Quoted };
+        let is_quoted = written != value.trim_end();
         let range = range.start..range.start + written.len();
         let is_certain = matches!(cause.reason, SecretReason::Declared | SecretReason::Marked);
         let copies = if is_certain { CopyScope::Anywhere } else { CopyScope::IfUnusual };
-        Self { range, value: value.clone(), quoting, cause: cause.clone(), copies }
+        Self { range, value: value.into(), is_quoted, cause: cause.clone(), copies }
     }
 }
 
@@ -156,12 +137,6 @@ impl Occurrence {
 pub(super) fn outermost(content: &str, mut occurrences: Vec<Occurrence>) -> Vec<Occurrence> {
     occurrences.retain(|it| content.get(it.range.clone()).is_some());
     occurrences.sort_by_key(|it| (it.range.start, std::cmp::Reverse(it.range.end), it.cause.reason));
-    occurrences.dedup_by(|later, earlier| {
-        let overlaps = later.range.start < earlier.range.end;
-        if overlaps {
-            earlier.range.end = earlier.range.end.max(later.range.end);
-        }
-        overlaps
-    });
+    occurrences.dedup_by(|later, earlier| text::absorb(&mut earlier.range, &later.range));
     occurrences
 }

@@ -5,7 +5,6 @@
 use ecow::EcoString;
 use rustc_hash::FxHashMap;
 
-use super::notes::Quoting;
 use super::{ScannedInput, SecretScan, unparsed};
 use crate::aliases::Aliases;
 use crate::cause::SecretReason;
@@ -61,7 +60,7 @@ impl SecretScan<'_> {
                         last += 1;
                         last
                     });
-                    let quote = if occurrence.quoting == Quoting::Quoted { "\"" } else { "" };
+                    let quote = if occurrence.is_quoted { "\"" } else { "" };
                     result.extend([kept, quote, &stand_in(number, &occurrence.value), quote]);
                     // The line breaks stay, so that later lines keep their numbers.
                     let breaks =

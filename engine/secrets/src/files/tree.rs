@@ -59,10 +59,8 @@ fn dynamic(block: &Block) -> Option<(Name, Expr)> {
     let iterator = block.body.attribute("iterator").and_then(|it| it.expr.as_traversal());
     let collection = iterators(block.body.attribute("for_each")?);
     let content = object_of(&block.body.blocks_of("content").next()?.body);
-    Some((
-        name.clone(),
-        list_of(iterator.map_or(name, |it| &it.root).clone(), collection, content, block.span),
-    ))
+    let iterator = iterator.map_or(name, |it| &it.root).clone();
+    Some((name.clone(), list_of(iterator, collection, content, block.span)))
 }
 
 /// The values that `each` takes over a `for_each`, as the expression `[for value in FOR_EACH : { value = value }]`.

@@ -48,14 +48,10 @@ pub(super) fn scan(input: &ScanInput<'_>, notes: &mut InputNotes) {
     }
     // The error may hide that a value ends up in a secret, so every word that looks random counts.
     lines.extend(values(content).filter(|word| has_random_part(&content[word.clone()])));
-    notes.occurrences.extend(lines.into_iter().map(|range| {
-        Occurrence::bare(
-            range.clone(),
-            &content[range],
-            SecretCause::new(SecretReason::Named, input.name),
-            CopyScope::None,
-        )
-    }));
+    for range in lines {
+        let cause = SecretCause::new(SecretReason::Named, input.name);
+        notes.occurrences.push(Occurrence::bare(range.clone(), &content[range], cause, CopyScope::None));
+    }
 }
 
 /// The range of every word that may be a value: all but punctuation, the name that starts a line, and block

@@ -1,5 +1,6 @@
+use super::NameContext;
 use super::appearance::{has_random_part, is_placeholder, is_reference, is_trivial, is_word};
-use super::names::{Meaning, describes, may_name_owner, meaning};
+use super::names::{describes, may_name_owner, meaning};
 use crate::stand_in::is_number;
 
 /// The keys that hold the name in a pair such as `{ name = "DB_PASSWORD", value = "…" }`.
@@ -11,47 +12,9 @@ pub(crate) const SIBLING_KEYS: [&str; 11] =
 /// Under the name of a secret, a number with fewer digits is taken for a length, a version or a number of days.
 const MIN_DIGITS: usize = 6;
 
-/// What the names on the path to a value say about its secrecy.
-///
-/// A walker over any tree starts with [`Self::Open`], descends with [`Self::entry`] and [`Self::item`], and calls
-/// [`Self::hides`] on each scalar. So the rules for name-value pairs, maps of passwords and Kubernetes manifests
-/// exist once, for every kind of tree.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum NameContext {
-    #[default]
-    Open,
-    /// Inside a reference to a secret, such as `secretKeyRef`, where `secret = "db"` is only a name.
-    Reference,
-    /// The attributes of a resource whose type is named like a secret. Its `value` or `key` is that secret.
-    SecretResource,
-    /// The attributes of a resource whose type ends in `_key`. Its `key` may be a secret.
-    KeyResource,
-    /// The attributes of a resource whose schema is known. See [`Self::declared_entry`].
-    Declared,
-    /// An element of a list of secrets. It describes one secret, and only an entry such as `value` holds it.
-    Description,
-    /// An entry of a map of secrets: either the secret or an object that describes it.
-    Entry,
-    /// Under a name that fits both secrets and settings, such as `stripe_key`. The value is a secret only if it
-    /// looks random.
-    Doubtful,
-    Secret,
-    Secrets,
-    Password,
-    /// Everything from here down is secret, whatever its name.
-    Sensitive,
-}
-
 impl NameContext {
     pub fn of_name(name: &str) -> Self {
-        match meaning(name) {
-            Some(Meaning::Password) => Self::Password,
-            Some(Meaning::Secret) => Self::Secret,
-            Some(Meaning::Secrets) => Self::Secrets,
-            Some(Meaning::Doubtful) => Self::Doubtful,
-            Some(Meaning::Reference) => Self::Reference,
-            None => Self::Open,
-        }
+        meaning(name).unwrap_or_default()
     }
 
     /// The context that the last name in an address implies, such as `token` in `var.token`.

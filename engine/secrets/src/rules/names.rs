@@ -4,19 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-/// What a name says its value is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Meaning {
-    Password,
-    /// A token, a key or just "secret". An object with such a name often only describes the secret.
-    Secret,
-    /// The plural. A list under this name holds the names of secrets, and a map holds their values.
-    Secrets,
-    /// Either a secret or a setting, as with `stripe_key` and `token_window`. Only the value can tell.
-    Doubtful,
-    /// A pointer to a secret that is kept elsewhere, such as `secretKeyRef`.
-    Reference,
-}
+use super::NameContext::{self, Doubtful, Password, Reference, Secret, Secrets};
 
 /// Only this many words of a name are read. Anything longer is prose.
 const MAX_WORDS: usize = 16;
@@ -53,7 +41,8 @@ static DESCRIBING_WORDS: Words = LazyLock::new(|| DESCRIBING.split(' ').collect(
 static HOLDER_WORDS: Words = LazyLock::new(|| HOLDERS.split(' ').collect());
 static OWNER_WORDS: Words = LazyLock::new(|| OWNERS.split(' ').collect());
 
-pub(super) fn meaning(name: &str) -> Option<Meaning> {
+/// What a name says its value is. `None` for a name that says nothing about secrets.
+pub(super) fn meaning(name: &str) -> Option<NameContext> {
     // This runs for every attribute of every diff, so a quick test rules out nearly all names first.
     if !may_have_keyword(name.as_bytes()) {
         return None;
@@ -66,15 +55,15 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
         Some((index, keyword_meaning(word(index.wrapping_sub(1)), word(index), word(index + 1))?))
     };
     if word(0) == "sensitive" {
-        return Some(Meaning::Password);
+        return Some(Password);
     }
-    let is_firm = |(_, meaning): &(usize, Meaning)| *meaning != Meaning::Doubtful;
+    let is_firm = |(_, meaning): &(usize, NameContext)| *meaning != Doubtful;
     let last_first = || (0..words.len()).rev().filter_map(keyword);
     let (place, meaning) = last_first().find(is_firm).or_else(|| last_first().next())?;
     // A webhook's URL is the secret, so the `url` after `webhook` does not count as a describing word.
     let rest = &words[place + 1 + usize::from(word(place) == "webhook")..];
     if rest.last().is_some_and(|last| matches!(*last, "ref" | "refs" | "reference" | "from")) {
-        return Some(Meaning::Reference);
+        return Some(Reference);
     }
     // A suffix that only names an encoding, as in `private_key_pem`, does not change the meaning.
     let is_encoding = |word: &&str| matches!(*word, "base" | "b" | "pem" | "openssh" | "wo" | "key");
@@ -83,10 +72,8 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
             None
         }
         // A name such as `shop-fastly-secrets` belongs to a resource, not to a field that holds secrets.
-        Meaning::Secrets if name.matches('-').count() > 1 => Some(Meaning::Doubtful),
-        Meaning::Secret if !rest.iter().all(is_encoding) && word(place) != "secure" => {
-            Some(Meaning::Doubtful)
-        }
+        Secrets if name.matches('-').count() > 1 => Some(Doubtful),
+        Secret if !rest.iter().all(is_encoding) && word(place) != "secure" => Some(Doubtful),
         _ => Some(meaning),
     }
 }
@@ -115,38 +102,31 @@ fn may_have_keyword(name: &[u8]) -> bool {
     name.windows(3).any(is_start)
 }
 
-fn keyword_meaning(previous: &str, word: &str, next: &str) -> Option<Meaning> {
+fn keyword_meaning(previous: &str, word: &str, next: &str) -> Option<NameContext> {
     let singular = word.strip_suffix('s').unwrap_or(word);
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| singular.ends_with(ending));
     let is_among = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     match (previous, singular, next) {
         // A shell's `PWD` is a folder, and nginx's `proxy_pass` is an address.
         ("" | "old", "pwd", "") | ("proxy" | "fastcgi" | "uwsgi" | "grpc", "pas", _) | ("non", ..) => None,
-        (_, "pas", _) if word == "pass" => {
-            Some(if next.is_empty() { Meaning::Password } else { Meaning::Doubtful })
-        }
+        (_, "pas", _) if word == "pass" => Some(if next.is_empty() { Password } else { Doubtful }),
         (_, "pw" | "pwd" | "psk" | "sensitive" | "plaintext" | "dbpas" | "storepas" | "keypas", _) => {
-            Some(Meaning::Password)
+            Some(Password)
         }
-        _ if ends_in(&["password", "passwd", "passphrase", "connectionstring"]) => Some(Meaning::Password),
-        _ if is_typo(word, "password") => Some(Meaning::Password),
-        ("connection" | "secret" | "secure", "string" | "value" | "binary" | "text", _) => {
-            Some(Meaning::Password)
-        }
+        _ if ends_in(&["password", "passwd", "passphrase", "connectionstring"]) => Some(Password),
+        _ if is_typo(word, "password") => Some(Password),
+        ("connection" | "secret" | "secure", "string" | "value" | "binary" | "text", _) => Some(Password),
         // Names such as `existing_secret`, `http_tokens` and `idempotency_token` point at a secret, switch
         // something on, or identify a request.
         ("existing" | "pull" | "http" | "creation" | "idempotency" | "next" | "external" | "max", ..) => None,
-        (_, "secure", "environment" | "json") | ("", "authorization", "") => Some(Meaning::Secret),
-        (_, "webhook", "url" | "uri" | "urls") => Some(Meaning::Secret),
-        (_, "secret", _) if word != singular => Some(Meaning::Secrets),
-        _ if ends_in(&["secret", "token", "credential"]) || word == "creds" => Some(Meaning::Secret),
-        (_, "key", _) if is_among(SECRET_KEYS, previous) => Some(Meaning::Secret),
-        (_, "key", "") if !previous.is_empty() && !is_among(OPEN_KEYS, previous) => Some(Meaning::Doubtful),
-        (_, "pat" | "auth", "") => Some(Meaning::Doubtful),
-        _ => singular
-            .strip_suffix("key")
-            .is_some_and(|kind| is_among(SECRET_KEYS, kind))
-            .then_some(Meaning::Secret),
+        (_, "secure", "environment" | "json") | ("", "authorization", "") => Some(Secret),
+        (_, "webhook", "url" | "uri" | "urls") => Some(Secret),
+        (_, "secret", _) if word != singular => Some(Secrets),
+        _ if ends_in(&["secret", "token", "credential"]) || word == "creds" => Some(Secret),
+        (_, "key", _) if is_among(SECRET_KEYS, previous) => Some(Secret),
+        (_, "key", "") if !previous.is_empty() && !is_among(OPEN_KEYS, previous) => Some(Doubtful),
+        (_, "pat" | "auth", "") => Some(Doubtful),
+        _ => singular.strip_suffix("key").is_some_and(|kind| is_among(SECRET_KEYS, kind)).then_some(Secret),
     }
 }
 

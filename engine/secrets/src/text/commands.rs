@@ -3,7 +3,6 @@
 
 use super::quoted::quoted;
 use super::{TextMatch, range_of};
-use crate::cause::{SecretCause, SecretReason};
 use crate::rules::NameContext;
 
 /// A command, and the flag after which it takes a password.
@@ -31,10 +30,7 @@ pub(super) fn find(text: &str) -> Vec<TextMatch> {
     for written in text.lines() {
         for word in words(written) {
             let password = line.take(word).filter(|password| NameContext::Password.hides(password));
-            let cause = || SecretCause::new(SecretReason::Shaped, "password in a command");
-            found.extend(
-                password.map(|password| TextMatch { range: range_of(text, password), cause: cause() }),
-            );
+            found.extend(password.map(|it| TextMatch::shaped(range_of(text, it), "password in a command")));
         }
         if !written.trim_end().ends_with('\\') {
             line = CommandLine::default();

@@ -28,6 +28,13 @@ pub(crate) struct TextMatch {
     pub(crate) cause: SecretCause,
 }
 
+impl TextMatch {
+    /// A match for a secret that is known by its shape. `what` names that shape for the user.
+    fn shaped(range: Range<usize>, what: &str) -> Self {
+        Self { range, cause: SecretCause::new(SecretReason::Shaped, what) }
+    }
+}
+
 /// The text with [`HIDDEN`] in place of each secret. The number of lines stays the same.
 pub fn masked_text(text: &str) -> Cow<'_, str> {
     replace_ranges(text, find(text).into_iter().map(|found| (found.range, HIDDEN)), true)
@@ -71,25 +78,24 @@ fn search(text: &str, depth: usize) -> Vec<TextMatch> {
     }
     let mut all = shapes::find(text);
     let encoded = encoded_texts(text).filter(|(_, decoded)| !search(decoded, depth + 1).is_empty());
-    all.extend(encoded.map(|(range, _)| TextMatch {
-        range,
-        cause: SecretCause::new(SecretReason::Shaped, "secret in Base64"),
-    }));
+    all.extend(encoded.map(|(range, _)| TextMatch::shaped(range, "secret in Base64")));
     if has_structure {
         all.extend(commands::find(text));
         all.extend(entries::find(text, &|inner| search(inner, depth + 1)));
     }
     all.sort_by_key(|found| (found.range.start, Reverse(found.range.end)));
-    let mut kept: Vec<TextMatch> = Vec::new();
-    for found in all.into_iter().flat_map(|found| without_interpolations(text, found)) {
-        match kept.last_mut() {
-            Some(last) if found.range.start < last.range.end => {
-                last.range.end = last.range.end.max(found.range.end)
-            }
-            _ => kept.push(found),
-        }
-    }
+    let mut kept: Vec<_> = all.into_iter().flat_map(|found| without_interpolations(text, found)).collect();
+    kept.dedup_by(|later, earlier| absorb(&mut earlier.range, &later.range));
     kept
+}
+
+/// Extends `earlier` over `later` if they overlap, and returns whether they do.
+pub(crate) fn absorb(earlier: &mut Range<usize>, later: &Range<usize>) -> bool {
+    let overlaps = later.start < earlier.end;
+    if overlaps {
+        earlier.end = earlier.end.max(later.end);
+    }
+    overlaps
 }
 
 /// Narrows a match that has interpolations to the literal parts that look random, since the template fills in the

@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use super::{TextMatch, range_of};
-use crate::cause::{SecretCause, SecretReason};
 use crate::rules::{has_random_part, is_placeholder};
 
 pub(super) const MIN_TOKEN_LENGTH: usize = 20;
@@ -27,8 +26,7 @@ const PREFIXES: [(&[&str], &str); 13] = [
 
 pub(super) fn find(text: &str) -> Vec<TextMatch> {
     let mut found = Vec::new();
-    let mut add =
-        |range, what| found.push(TextMatch { range, cause: SecretCause::new(SecretReason::Shaped, what) });
+    let mut add = |range, what| found.push(TextMatch::shaped(range, what));
     for range in runs(text, b"_-.") {
         token_kind(&text[range.clone()]).into_iter().for_each(|kind| add(range.clone(), kind));
     }

@@ -87,10 +87,6 @@ fn text_of(value: &Value) -> Option<&str> {
 /// Conceals a string that an expression reads under a name such as `password`. The mark then spreads to everything
 /// computed from it.
 pub fn concealed_under(name: &str, value: Value) -> Value {
-    match value.as_str().is_some_and(|text| NameContext::of_name(name).hides(text))
-        && !value.marks().provisional
-    {
-        true => value.with_marks(&Marks::CONCEALED),
-        false => value,
-    }
+    let is_secret = value.as_str().is_some_and(|text| NameContext::of_name(name).hides(text));
+    if is_secret && !value.marks().provisional { value.with_marks(&Marks::CONCEALED) } else { value }
 }

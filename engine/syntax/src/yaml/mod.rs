@@ -112,11 +112,8 @@ fn invalid(error: &ScanError, text: &str, file: FileId, offset: usize) -> Diagno
         "Check the indentation here and on the line above, and quote text that holds \": \" or starts with a symbol."
     };
     let length = rest.chars().next().map_or(0, char::len_utf8);
-    problem(
-        eco_format!("The parser stopped here: {}.", error.info()),
-        Span::new(file, offset, offset + length),
-    )
-    .with_hint(hint)
+    let span = Span::new(file, offset, offset + length);
+    problem(eco_format!("The parser stopped here: {}.", error.info()), span).with_hint(hint)
 }
 
 fn problem(detail: impl Into<EcoString>, span: Span) -> Diagnostic {
@@ -284,13 +281,10 @@ impl Builder<'_> {
         if self.copied <= MAX_COPIED_NODES {
             return Ok(());
         }
-        let detail = eco_format!(
-            "Anchors and aliases may copy at most {} values in one file.",
-            grouped(MAX_COPIED_NODES as u64)
-        );
-        Err(Diagnostic::error("YAML aliases expand too far", detail)
-            .at(span)
-            .with_hint("Use fewer aliases inside anchors."))
+        let most = grouped(MAX_COPIED_NODES as u64);
+        let detail = eco_format!("Anchors and aliases may copy at most {most} values in one file.");
+        let error = Diagnostic::error("YAML aliases expand too far", detail).at(span);
+        Err(error.with_hint("Use fewer aliases inside anchors."))
     }
 
     fn local_tag(&self, tag: Option<&Tag>, node: Span) -> Option<Text> {

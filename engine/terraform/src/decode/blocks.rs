@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 use planscope_config::block_name;
-use planscope_eval::Scope;
+use planscope_eval::Bindings;
 use planscope_providers::{NestedBlock, Nesting, Schema};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, Span};
@@ -65,7 +65,7 @@ impl Decoder<'_> {
         body: &Body,
         header: Span,
         schema: &Schema,
-        scope: &dyn Scope,
+        scope: &Bindings<'_>,
         object: &mut Attributes,
     ) {
         for (name, nested) in &schema.blocks {
@@ -76,7 +76,7 @@ impl Decoder<'_> {
         let mut unsupported = Vec::new();
         for block in &body.blocks {
             let name = block_name(block);
-            let as_blocks = schema.attributes.get(&name).and_then(|attribute| attribute.as_blocks());
+            let as_blocks = schema.attributes.get(&name).and_then(|attribute| attribute.as_blocks.clone());
             match as_blocks.filter(|_| body.attribute(&name).is_none()) {
                 _ if schema.blocks.contains_key(&name) => {}
                 Some(_) if object.contains_key(&name) => {}

@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 use planscope_config::block_name;
-use planscope_eval::{Bindings, Scope, evaluate};
+use planscope_eval::Bindings;
 use planscope_providers::{NestedBlock, Nesting};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Block, Body, Expr};
@@ -26,7 +26,7 @@ impl Decoder<'_> {
         body: &Body,
         name: &str,
         nested: Option<&NestedBlock>,
-        scope: &dyn Scope,
+        scope: &Bindings<'_>,
     ) -> NestedBlocks {
         let mut instances = NestedBlocks::default();
         self.foreign.within.push(name.into());
@@ -58,11 +58,11 @@ impl Decoder<'_> {
         &mut self,
         block: &Block,
         nested: Option<&NestedBlock>,
-        scope: &dyn Scope,
+        scope: &Bindings<'_>,
         instances: &mut NestedBlocks,
     ) -> Result<(), Diagnostic> {
         let (for_each, content) = parts(block)?;
-        let collection = evaluate(for_each, scope)?;
+        let collection = scope.evaluate(for_each)?;
         let is_misfit = collection.size().is_none() && !collection.is_placeholder();
         let placeholder = is_misfit.then(|| in_place_of_guess(&collection, &scope.premise())).flatten();
         let collection = placeholder.unwrap_or(collection).unfold_as_sequence();
@@ -79,11 +79,10 @@ impl Decoder<'_> {
         let iterator = iterator_name(block);
         for (key, value) in entries {
             let item = Value::object([("key", key), ("value", value)]).with_marks(collection.marks());
-            let scope = Bindings::over(scope)
-                .with(iterator.clone(), item)
-                .resting_on(collection.marks().of_instances());
+            let scope =
+                scope.clone().with(iterator.clone(), item).resting_on(&collection.marks().of_instances());
             let labels =
-                block.body.attribute("labels").map(|labels| evaluate(&labels.expr, &scope)).transpose()?;
+                block.body.attribute("labels").map(|labels| scope.evaluate(&labels.expr)).transpose()?;
             let label = labels.and_then(|labels| labels.as_elements()?.first()?.as_string().cloned());
             let reported = self.diagnostics.len();
             let value =

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use ecow::EcoString;
 use itertools::Itertools;
 use planscope_config::block_name;
-use planscope_eval::{Scope, evaluate};
+use planscope_eval::{Bindings, Scope};
 use planscope_providers::{Attribute, Schema};
 use planscope_syntax::hcl::{self, Body, Name};
 use planscope_syntax::{Diagnostic, Span};
@@ -51,7 +51,7 @@ pub(crate) fn decode(
     scope: &dyn Scope,
 ) -> (Value, Vec<Diagnostic>) {
     let mut decoder = Decoder { rules, diagnostics: Vec::new(), foreign: ForeignArguments::default() };
-    let value = decoder.body(body, header, rules.schema.map(Arc::as_ref), scope);
+    let value = decoder.body(body, header, rules.schema.map(Arc::as_ref), &Bindings::over(scope));
     (decoder.foreign.add_to(value), decoder.diagnostics)
 }
 
@@ -62,7 +62,7 @@ struct Decoder<'a> {
 }
 
 impl Decoder<'_> {
-    fn body(&mut self, body: &Body, header: Span, schema: Option<&Schema>, scope: &dyn Scope) -> Value {
+    fn body(&mut self, body: &Body, header: Span, schema: Option<&Schema>, scope: &Bindings<'_>) -> Value {
         let Some(schema) = schema else { return self.schemaless(body, scope) };
         let body = &with_blocks(body, schema);
         let mut object = Attributes::new();
@@ -94,7 +94,7 @@ impl Decoder<'_> {
         Value::object(object)
     }
 
-    fn attribute(&mut self, written: &hcl::Attribute, attribute: &Attribute, scope: &dyn Scope) -> Value {
+    fn attribute(&mut self, written: &hcl::Attribute, attribute: &Attribute, scope: &Bindings<'_>) -> Value {
         let name = &written.name.text;
         let invalid =
             |summary: &str, detail: String| Diagnostic::error(summary, detail).at(written.expr.span);
@@ -138,8 +138,8 @@ impl Decoder<'_> {
         if self.rules.is_other_version { Value::null(ty.without_optional()) } else { failed(ty) }
     }
 
-    fn evaluate(&mut self, written: &hcl::Attribute, is_write_only: bool, scope: &dyn Scope) -> Value {
-        let value = evaluate(&written.expr, scope).and_then(|value| {
+    fn evaluate(&mut self, written: &hcl::Attribute, is_write_only: bool, scope: &Bindings<'_>) -> Value {
+        let value = scope.evaluate(&written.expr).and_then(|value| {
             if !(value.holds_ephemeral() && self.rules.is_stored && !is_write_only) {
                 return Ok(value);
             }
@@ -158,7 +158,7 @@ impl Decoder<'_> {
         })
     }
 
-    fn schemaless(&mut self, body: &Body, scope: &dyn Scope) -> Value {
+    fn schemaless(&mut self, body: &Body, scope: &Bindings<'_>) -> Value {
         let mut object = Attributes::new();
         for written in &body.attributes {
             let value = self.evaluate(written, written.name.text.ends_with("_wo"), scope);

@@ -35,9 +35,9 @@ pub(super) fn body(body: &Body, schema: Option<&Schema>) -> Json {
         }
     }
     for (name, attribute) in schema.iter().flat_map(|schema| &schema.attributes) {
-        if let Some(nested) = attribute.as_blocks().filter(|_| body.blocks_of(name).next().is_some()) {
+        if let Some(nested) = attribute.as_blocks.as_ref().filter(|_| body.blocks_of(name).next().is_some()) {
             let exprs = body.blocks_of(name).flat_map(|block| expressions_in(&block.body));
-            entries[name.as_str()] = entry(exprs, constant_blocks(&body, name, &nested));
+            entries[name.as_str()] = entry(exprs, constant_blocks(&body, name, nested));
         }
     }
     entries
@@ -52,10 +52,10 @@ fn expressions_in(body: &Body) -> Vec<&Expr> {
 fn constant_blocks(body: &Body, name: &str, nested: &NestedBlock) -> Option<Value> {
     let object = |body: &Body| {
         let fields = nested.schema.attributes.iter().map(|(name, attribute)| {
-            let value = match (body.attribute(name), attribute.as_blocks()) {
+            let value = match (body.attribute(name), &attribute.as_blocks) {
                 (Some(written), _) => evaluate_constant(&written.expr).ok()?,
                 (None, Some(inner)) if body.blocks_of(name).next().is_some() => {
-                    constant_blocks(body, name, &inner)?
+                    constant_blocks(body, name, inner)?
                 }
                 (None, _) => Value::null(attribute.ty.clone()),
             };

@@ -126,6 +126,11 @@ impl Value {
         }
     }
 
+    /// Whether this is an unknown that may turn out to be a list, set or tuple.
+    pub fn may_become_sequence(&self) -> bool {
+        self.as_unknown().is_some_and(|unknown| unknown.ty.is_sequence() || unknown.ty == Type::Dynamic)
+    }
+
     /// Whether the number of elements is certain. It is not for a set that holds unknowns.
     pub fn has_known_length(&self) -> bool {
         match self.view() {

@@ -5,16 +5,17 @@ mod policy_document;
 mod replacement;
 mod tags;
 
+use itertools::Itertools;
 use planscope_syntax::{Diagnostic, Files};
-use planscope_value::Value;
+use planscope_value::{Type, Value};
 
-use super::{AttributeValues, SpecialCases};
+use super::{AttributeValues, Lookup, SpecialCases};
 use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::pack::Verdict;
 use crate::planning::{FieldChange, Planning};
 use crate::stand_in::StandIns;
-use crate::values::{get, inherit, text, with};
+use crate::values::{follow, get, inherit, text, with};
 
 /// For each prefix of a region's name, the partition and its domain.
 const PARTITIONS: [(&str, &str, &str); 3] = [
@@ -53,8 +54,7 @@ impl SpecialCases for Aws {
             let name = stand_ins.model.schema.field(prefix_field.name.strip_suffix("_prefix")?)?;
             let prefix = text(planned, &prefix_field.name).unwrap_or("terraform-");
             let suffix = stand_ins.rng(&name.name).text(crate::stand_in::rng::DIGITS, 22);
-            (name.ty == planscope_value::Type::String)
-                .then(|| (name.name.as_str(), format!("{prefix}2026{suffix}").into()))
+            (name.ty == Type::String).then(|| (name.name.as_str(), format!("{prefix}2026{suffix}").into()))
         };
         let mut values: Vec<_> = fields.filter_map(name).collect();
         if stand_ins.model.name == "aws_instance" && stand_ins.kind == crate::TypeKind::Resource {
@@ -63,12 +63,7 @@ impl SpecialCases for Aws {
         stand_ins.fill_unknowns(planned, values)
     }
 
-    fn read(
-        &self,
-        model: &TypeModel,
-        request: &InstanceRequest<'_>,
-        _: &dyn Files,
-    ) -> Result<Option<AttributeValues>, Diagnostic> {
+    fn read(&self, model: &TypeModel, request: &InstanceRequest<'_>, _: &dyn Files) -> Lookup {
         let config = request.config;
         let region = text(config, "region").or(text(request.provider_config, "region"));
         let partition =
@@ -77,15 +72,11 @@ impl SpecialCases for Aws {
             "aws_iam_policy_document" => policy_document::read(config)?,
             "aws_arn" => Some(arn_parts(get(config, "arn"))?).filter(|parts| !parts.is_empty()),
             "aws_default_tags" => partition.map(|(_, name, _)| {
-                let tags =
-                    crate::values::follow(request.provider_config, "default_tags.tags").as_attributes();
-                vec![
-                    ("id", name.into()),
-                    ("tags", Value::map(planscope_value::Type::String, tags.cloned().unwrap_or_default())),
-                ]
+                let tags = follow(request.provider_config, "default_tags.tags").as_attributes().cloned();
+                vec![("id", name.into()), ("tags", Value::map(Type::String, tags.unwrap_or_default()))]
             }),
             "aws_partition" => partition.map(|(_, name, domain)| {
-                let reversed = domain.rsplit('.').collect::<Vec<_>>().join(".");
+                let reversed = domain.rsplit('.').join(".");
                 vec![
                     ("id", name.into()),
                     ("partition", name.into()),
@@ -111,10 +102,8 @@ fn arn_parts(arn: &Value) -> Result<AttributeValues, Diagnostic> {
     match text.splitn(6, ':').collect::<Vec<_>>()[..] {
         ["arn", partition, service, region, account, resource] => {
             let names = ["id", "partition", "service", "region", "account", "resource"];
-            Ok(names
-                .into_iter()
-                .zip([text, partition, service, region, account, resource].map(Value::from))
-                .collect())
+            let parts = [text, partition, service, region, account, resource].map(Value::from);
+            Ok(names.into_iter().zip(parts).collect())
         }
         _ if arn.is_provisional() => Ok(Vec::new()),
         _ => Err(Diagnostic::error(

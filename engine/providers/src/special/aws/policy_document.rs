@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use planscope_syntax::Diagnostic;
 use planscope_value::{Value, escape_as_go};
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use crate::special::AttributeValues;
+use crate::special::Lookup;
 use crate::values::{get, text};
 
 /// The order of the fields here and in [`Statement`] is the order in which they are written out.
@@ -50,7 +51,7 @@ impl Statement {
 }
 
 /// Computes the data source's attributes. `None` if a document to merge is a stand-in that is not JSON.
-pub(super) fn read(config: &Value) -> Result<Option<AttributeValues>, Diagnostic> {
+pub(super) fn read(config: &Value) -> Lookup {
     let (Some(sources), Some(overrides)) =
         (documents(config, "source_policy_documents")?, documents(config, "override_policy_documents")?)
     else {
@@ -81,11 +82,7 @@ fn merge(mut merged: Policy, later: Policy) -> Policy {
         merged.id = later.id;
     }
     for statement in later.statement {
-        match merged
-            .statement
-            .iter_mut()
-            .find(|earlier| earlier.sid().is_some() && earlier.sid() == statement.sid())
-        {
+        match merged.statement.iter_mut().find(|it| it.sid().is_some() && it.sid() == statement.sid()) {
             Some(earlier) => *earlier = statement,
             None => merged.statement.push(statement),
         }
@@ -93,13 +90,8 @@ fn merge(mut merged: Policy, later: Policy) -> Policy {
     merged
 }
 
-fn ensure_distinct<'a>(
-    statements: impl Iterator<Item = &'a Statement>,
-    place: &str,
-) -> Result<(), Diagnostic> {
-    let mut sids: Vec<_> = statements.filter_map(Statement::sid).collect();
-    sids.sort_unstable();
-    if sids.windows(2).all(|pair| pair[0] != pair[1]) {
+fn ensure_distinct<'a>(all: impl Iterator<Item = &'a Statement>, place: &str) -> Result<(), Diagnostic> {
+    if all.filter_map(Statement::sid).all_unique() {
         return Ok(());
     }
     Err(Diagnostic::error("Duplicate Sid", format!("{place} of this policy use one Sid twice."))
@@ -153,12 +145,8 @@ fn statement(block: &Value) -> Statement {
     };
     let principals = |name| {
         let kind = |block: &Value| text(block, "type").unwrap_or_default().to_owned();
-        principals(
-            in_sdk_order(block, name)
-                .into_iter()
-                .map(|block| (kind(block), names(block, "identifiers")))
-                .collect(),
-        )
+        let blocks = in_sdk_order(block, name).into_iter();
+        principals(blocks.map(|block| (kind(block), names(block, "identifiers"))).collect())
     };
     let condition = |block: &Value| {
         let [test, variable] =
@@ -238,11 +226,8 @@ fn elements<'a>(block: &'a Value, name: &str) -> &'a [Value] {
 
 /// The strings of a list argument. A configuration writes `&{` for IAM's own `${`.
 fn strings(block: &Value, name: &str) -> Vec<Json> {
-    elements(block, name)
-        .iter()
-        .filter_map(Value::as_str)
-        .map(|text| text.replace("&{", "${").into())
-        .collect()
+    let texts = elements(block, name).iter().filter_map(Value::as_str);
+    texts.map(|text| text.replace("&{", "${").into()).collect()
 }
 
 fn one_or_many(mut values: Vec<Json>) -> Json {

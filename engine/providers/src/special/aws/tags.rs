@@ -11,7 +11,7 @@ pub(super) fn plan(planning: &Planning<'_>, planned: Value) -> Value {
     };
     let provider = planning.request.provider_config;
     let defaults = follow(provider, "default_tags.tags");
-    let unknown = || with(&planned, [("tags_all", planning.request.unknown(field, "tags_all"))]);
+    let unknown = || with(&planned, [planning.unknown(field)]);
     if !own.is_wholly_known() || !defaults.is_wholly_known() {
         return unknown();
     }

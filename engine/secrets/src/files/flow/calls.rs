@@ -12,18 +12,18 @@ use crate::files::input::{self, FileCall, InputRole, Syntax};
 use crate::files::modules::{Binding, ModuleScope};
 use crate::files::notes::{CopyScope, Occurrence};
 use crate::files::tree;
-use crate::rules::{NameContext, has_random_part, is_typo};
+use crate::rules::{has_random_part, is_typo};
 use crate::text::range_of;
 
 impl Flow<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span, scope: &ModuleScope, demand: &Demand) {
         let name = call.name.text.trim_start_matches("core::");
-        let marked = Demand::new(NameContext::Sensitive, SecretReason::Marked, "sensitive(…)");
+        let marked = Demand::sensitive(SecretReason::Marked, "sensitive(…)");
         let demand = if name == "sensitive" || is_typo(name, "sensitive") { &marked } else { demand };
         match name {
             "file" | "filebase64" => self.read_files(scope.text, span, demand),
             "templatefile" => self.render_files(call, span, scope, demand),
-            "jsondecode" | "yamldecode" => self.note_decoded(span, scope),
+            "jsondecode" | "yamldecode" if self.state.is_first_pass => self.note_decoded(span, scope),
             _ => {}
         }
         for (index, argument) in call.arguments.iter().enumerate() {
@@ -70,10 +70,8 @@ impl Flow<'_> {
     /// The indexes of the files that are read by calls starting within `offsets` of the input `text`.
     fn files_read(&self, text: usize, offsets: std::ops::Range<usize>) -> Vec<usize> {
         let bound = |offset| FileCall { caller: text, offset, file: 0 };
-        self.calls
-            .range(bound(offsets.start)..bound(offsets.end.max(offsets.start)))
-            .map(|call| call.file)
-            .collect()
+        let calls = self.calls.range(bound(offsets.start)..bound(offsets.end.max(offsets.start)));
+        calls.map(|call| call.file).collect()
     }
 
     /// The files that the call at `span` reads itself, without those read by calls among its arguments.
@@ -116,10 +114,8 @@ impl Flow<'_> {
             let (template, errors) = hcl::parse_template(self.texts[file].input.content, FileId::NONE);
             if !errors.is_empty() {
                 self.notes[file].is_unparsed = true;
-                self.push_demand(
-                    scope.site(variables),
-                    &Demand::new(NameContext::Sensitive, SecretReason::Unparsed, self.texts[file].input.name),
-                );
+                let demand = Demand::sensitive(SecretReason::Unparsed, self.texts[file].input.name);
+                self.push_demand(scope.site(variables), &demand);
             }
             let inner = ModuleScope { text: file, bindings: bindings.clone(), ..scope.clone() };
             self.state.queue.push((inner.site(&template), demand));
@@ -129,9 +125,7 @@ impl Flow<'_> {
     /// Flags a file that is passed to `jsondecode` or `yamldecode` and does not parse. A template is exempt, since
     /// it only has to parse once it is filled in.
     fn note_decoded(&mut self, span: Span, scope: &ModuleScope) {
-        for file in
-            if self.state.is_first_pass { self.files_read(scope.text, span.range()) } else { Vec::new() }
-        {
+        for file in self.files_read(scope.text, span.range()) {
             let text = &self.texts[file];
             let is_plain = text.input.role == InputRole::Other
                 && !["${", "%{"].iter().any(|it| text.input.content.contains(it));

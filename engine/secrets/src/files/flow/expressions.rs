@@ -9,7 +9,7 @@ use super::{Demand, Flow, PathKey};
 use crate::cause::{SecretCause, SecretReason};
 use crate::files::input::BlockKind;
 use crate::files::modules::{Declaration, DeclarationKind, ModuleScope};
-use crate::files::notes::{CopyScope, Occurrence, Quoting};
+use crate::files::notes::{CopyScope, Occurrence};
 use crate::matcher::MIN_SECRET_LENGTH;
 use crate::rules::{NameContext, is_ordinary, is_typo};
 use crate::text::range_of;
@@ -126,9 +126,7 @@ impl Flow<'_> {
         let is_cut = text.is_broken && demand.context.is_secret() && value.is_empty();
         if let Some(cause) = demand.cause.as_ref().filter(|_| is_cut || demand.context.hides(value)) {
             let mut occurrence = Occurrence::of_string(text.input.content, expr.span.range(), value, cause);
-            if matches!(expr.kind, ExprKind::Number(_)) {
-                occurrence.quoting = Quoting::Bare;
-            }
+            occurrence.is_quoted &= !matches!(expr.kind, ExprKind::Number(_));
             self.add(scope, occurrence, demand);
         }
     }
@@ -169,11 +167,8 @@ impl Flow<'_> {
                 (None, key) => {
                     let key = key.map_or("", EcoString::as_str);
                     let pair_name = key.eq_ignore_ascii_case("value").then(|| text_of("name")).flatten();
-                    self.visit(
-                        value,
-                        scope,
-                        &named(demand, demand.context.entry(key, text_of), pair_name.unwrap_or(key)),
-                    );
+                    let inner = named(demand, demand.context.entry(key, text_of), pair_name.unwrap_or(key));
+                    self.visit(value, scope, &inner);
                 }
             }
         }
@@ -198,17 +193,15 @@ impl Flow<'_> {
         if let Some(binding) = bindings.find(|it| it.name.as_ref().is_none_or(|name| name == root)) {
             let first = if binding.name.is_some() { PathKey::Any } else { PathKey::Name(root.clone()) };
             if is_secret {
-                self.push_demand(
-                    binding.source.clone(),
-                    &demand.under([first].into_iter().chain(keys(&traversal.steps))),
-                );
+                let path = [first].into_iter().chain(keys(&traversal.steps));
+                self.push_demand(binding.source.clone(), &demand.under(path));
             }
             return;
         }
         let place = (scope.text, traversal.span());
         if let Some(cause) = demand.cause.as_ref().filter(|_| is_secret && lacks_quotes(traversal)) {
             let (range, value) = (place.1.range(), traversal.to_string());
-            let occurrence = Occurrence::bare(range, value, cause.clone(), CopyScope::None);
+            let occurrence = Occurrence::bare(range, &value, cause.clone(), CopyScope::None);
             return self.add(scope, occurrence, demand);
         }
         for (declaration, rest) in self.resolve(traversal, scope, demand) {
@@ -265,27 +258,16 @@ impl Flow<'_> {
             let declaration = scope.declaration(DeclarationKind::Block(kind, word(at).into()), word(at + 1));
             vec![(declaration, rest(at + 2 + usize::from(is_keyed(at + 2))))]
         };
+        let value = |kind| self.meant(scope.declaration(kind, word(1)), demand).map(|it| (it, rest(2)));
         match word(0) {
-            "var" | "vars" => self
-                .meant(scope.declaration(DeclarationKind::Variable, word(1)), demand)
-                .map(|it| (it, rest(2)))
-                .collect(),
-            "local" | "locals" => self
-                .meant(scope.declaration(DeclarationKind::Local, word(1)), demand)
-                .map(|it| (it, rest(2)))
-                .collect(),
+            "var" | "vars" => value(DeclarationKind::Variable).collect(),
+            "local" | "locals" => value(DeclarationKind::Local).collect(),
             "data" => block(BlockKind::Data, 1),
             "ephemeral" => block(BlockKind::Ephemeral, 1),
             "module" => {
                 let at = 2 + usize::from(is_keyed(2));
-                let folders =
-                    self.modules.callees.get(&(scope.folder.clone(), word(1).into())).into_iter().flatten();
-                let output = |folder: &EcoString| Declaration {
-                    folder: folder.clone(),
-                    kind: DeclarationKind::Output,
-                    name: word(at).into(),
-                };
-                folders.map(|folder| (output(folder), rest(at + 1))).collect()
+                let output = |folder: &EcoString| Declaration::new(folder, DeclarationKind::Output, word(at));
+                self.modules.callees_of(scope, word(1)).map(|folder| (output(folder), rest(at + 1))).collect()
             }
             _ => block(BlockKind::Resource, 0),
         }
@@ -296,27 +278,11 @@ impl Flow<'_> {
 fn lacks_quotes(traversal: &Traversal) -> bool {
     let root = traversal.root.text.as_str();
     let is_type = root.contains('_') && !root.contains(char::is_uppercase);
+    let is_declared = matches!(root, "var" | "vars" | "local" | "locals" | "module" | "data" | "ephemeral");
+    let is_built_in = matches!(root, "each" | "count" | "path" | "terraform" | "tofu" | "self");
     match traversal.steps.is_empty() {
         true => !matches!(root, "string" | "number" | "bool" | "any" | "self"),
-        false => {
-            !is_type
-                && !matches!(
-                    root,
-                    "var"
-                        | "vars"
-                        | "local"
-                        | "locals"
-                        | "module"
-                        | "data"
-                        | "ephemeral"
-                        | "each"
-                        | "count"
-                        | "path"
-                        | "terraform"
-                        | "tofu"
-                        | "self"
-                )
-        }
+        false => !(is_type || is_declared || is_built_in),
     }
 }
 

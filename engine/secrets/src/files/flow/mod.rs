@@ -76,6 +76,10 @@ impl Demand {
         Self { context, cause: Some(SecretCause::new(reason, name)), ..Self::default() }
     }
 
+    fn sensitive(reason: SecretReason, name: &str) -> Self {
+        Self::new(NameContext::Sensitive, reason, name)
+    }
+
     fn whole(&self) -> Self {
         Self { path: EcoVec::new(), ..self.clone() }
     }
@@ -154,30 +158,24 @@ impl Flow<'_> {
         }
         (self.state.is_first_pass, self.state.is_testing) = (false, false);
 
-        let has_root = self
-            .texts
-            .iter()
-            .any(|it| it.input.role == InputRole::Configuration && !it.input.name.contains('/'));
+        let mut inputs = self.texts.iter().map(|text| text.input);
+        let has_root = inputs.any(|it| it.role == InputRole::Configuration && !it.name.contains('/'));
         let doubted = super::unparsed::words(self.texts);
         for declaration in &modules.declarations {
             let name = declaration.name.as_str();
-            let sensitive = |reason| Demand::new(NameContext::Sensitive, reason, name);
+            let sensitive = |reason| Demand::sensitive(reason, name);
             if let DeclarationKind::Block(kind, type_name) = &declaration.kind {
                 let Some(paths) = evidence.schemas.secret_paths(*kind, type_name) else {
-                    let context = if *kind == BlockKind::Provider {
-                        NameContext::Open
-                    } else {
-                        NameContext::of_type(type_name)
+                    let context = match kind {
+                        BlockKind::Provider => NameContext::Open,
+                        _ => NameContext::of_type(type_name),
                     };
                     self.follow(declaration, &Demand::new(context, SecretReason::Named, type_name));
                     continue;
                 };
                 for path in paths.iter() {
-                    let demand = Demand::new(
-                        NameContext::Sensitive,
-                        SecretReason::Schema,
-                        &format!("{type_name}.{}", path.join(".")),
-                    );
+                    let demand =
+                        Demand::sensitive(SecretReason::Schema, &format!("{type_name}.{}", path.join(".")));
                     let demand = demand.under(path.iter().cloned().map(PathKey::Name));
                     self.push_block_demand(declaration, &demand);
                 }
@@ -218,12 +216,7 @@ impl Flow<'_> {
         let Some(demand) = self.state.followed.entry(declaration.clone()).or_default().admit(demand) else {
             return;
         };
-        self.modules
-            .sites
-            .get(declaration)
-            .into_iter()
-            .flatten()
-            .for_each(|site| self.push_demand(site.clone(), &demand));
+        self.modules.sites_of(declaration).for_each(|site| self.push_demand(site.clone(), &demand));
     }
 
     /// Passes a demand for an attribute of a block to the argument that it comes from. That is usually the argument
@@ -241,8 +234,7 @@ impl Flow<'_> {
             "rendered" => demand.whole(),
             _ => demand.clone(),
         };
-        let sites = modules.sites.get(block).into_iter().flatten();
-        self.state.queue.extend(sites.map(|site| (site.clone(), demand.clone())));
+        self.state.queue.extend(modules.sites_of(block).map(|site| (site.clone(), demand.clone())));
     }
 
     fn push_demand(&mut self, site: ScopedExpr, demand: &Demand) {

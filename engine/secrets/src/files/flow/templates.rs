@@ -66,9 +66,8 @@ impl Flow<'_> {
                 }
                 TemplatePart::If { condition, then, otherwise } => {
                     self.aside(condition, scope);
-                    [then, otherwise]
-                        .into_iter()
-                        .for_each(|branch| self.flatten(branch, scope, text, values));
+                    self.flatten(then, scope, text, values);
+                    self.flatten(otherwise, scope, text, values);
                 }
                 TemplatePart::For { key, value, collection, body } => {
                     self.aside(collection, scope);

@@ -47,10 +47,8 @@ pub(super) fn find(text: &str, search: &dyn Fn(&str) -> Vec<TextMatch>) -> Vec<T
         // quadratic time.
         hidden_until = whole.map_or(hidden_until, |value| range_of(text, value).end);
         if let Some(value) = whole.filter(|value| context.hides(value)) {
-            found.push(TextMatch {
-                range: range_of(text, value),
-                cause: SecretCause::new(SecretReason::Named, name),
-            });
+            let cause = SecretCause::new(SecretReason::Named, name);
+            found.push(TextMatch { range: range_of(text, value), cause });
         } else if let Some(inner) = entry.value.quoted(text) {
             let start = range_of(text, inner).start;
             let moved =

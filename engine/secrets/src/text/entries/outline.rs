@@ -103,11 +103,8 @@ impl<'a> OutlineReader<'a> {
     }
 
     fn add(&mut self, name: Option<&'a str>, start: usize, style: Style) -> usize {
-        self.outline.entries.push(TextEntry {
-            name,
-            value: ValueStart { start, style },
-            container: self.container(),
-        });
+        let (value, container) = (ValueStart { start, style }, self.container());
+        self.outline.entries.push(TextEntry { name, value, container });
         self.outline.entries.len() - 1
     }
 
@@ -245,13 +242,10 @@ impl<'a> OutlineReader<'a> {
             [b',', ..] if is_argument && skip_blanks(&next[1..]).starts_with(['"', '\'']) => Some(&next[1..]),
             _ => None,
         };
+        let style = if start == self.first_word { Style::Line } else { Style::Word };
         match value.filter(|_| !inner.contains(['=', '\\', ' '])) {
-            Some(value) => {
-                self.value(inner, value, if start == self.first_word { Style::Line } else { Style::Word })
-            }
-            None => {
-                self.add(None, start, Style::Quoted);
-            }
+            Some(value) => self.value(inner, value, style),
+            None => _ = self.add(None, start, Style::Quoted),
         }
     }
 

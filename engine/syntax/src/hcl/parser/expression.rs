@@ -121,11 +121,8 @@ impl Parser<'_> {
             return Ok(());
         }
         let (error, opener) = (self.unexpected(summary, wanted), self.span(open, open + 1));
-        self.fail(if self.rest().is_empty() {
-            error.at(opener)
-        } else {
-            error.with_label(opener, "opened here")
-        })
+        let is_cut_short = self.rest().is_empty();
+        self.fail(if is_cut_short { error.at(opener) } else { error.with_label(opener, "opened here") })
     }
 
     fn named(&mut self, mut name: Name) -> Parsed<ExprKind> {
@@ -223,21 +220,16 @@ impl Parser<'_> {
 
     fn index(&mut self, start: usize, open: usize, collection: Expr, key: Expr) -> Parsed<Expr> {
         let span = self.span_from(open);
-        match key.kind {
-            ExprKind::Number(number) => {
-                self.add_step(collection, TraversalStep { kind: StepKind::Number(number), span })
-            }
-            ExprKind::String(text) => {
-                self.add_step(collection, TraversalStep { kind: StepKind::String(text), span })
-            }
+        let kind = match key.kind {
+            ExprKind::Number(number) => StepKind::Number(number),
+            ExprKind::String(text) => StepKind::String(text),
             _ => {
                 self.deepen()?;
-                Ok(self.node(
-                    start,
-                    ExprKind::Index { collection: collection.into(), key: key.into(), brackets: span },
-                ))
+                let (collection, key) = (collection.into(), key.into());
+                return Ok(self.node(start, ExprKind::Index { collection, key, brackets: span }));
             }
-        }
+        };
+        self.add_step(collection, TraversalStep { kind, span })
     }
 
     fn splat(

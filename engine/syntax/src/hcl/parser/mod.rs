@@ -10,7 +10,7 @@ mod scan;
 mod template;
 mod template_text;
 
-use ecow::{EcoString, eco_format};
+use ecow::eco_format;
 
 pub use scan::is_identifier;
 
@@ -126,15 +126,6 @@ impl<'a> Parser<'a> {
     fn expected<T>(&mut self, summary: &str, wanted: &str) -> Parsed<T> {
         let error = self.unexpected(summary, wanted);
         self.fail(error)
-    }
-
-    /// Builds the error "Expected `wanted`, but found …" at the next token.
-    fn unexpected(&mut self, summary: &str, wanted: &str) -> Diagnostic {
-        let found = self.describe_next();
-        let detail = eco_format!("Expected {wanted}, but found {}.", found.words);
-        let error =
-            Diagnostic::error(summary, detail).at(self.span(self.position, self.position + found.length));
-        Diagnostic { hint: found.hint.map(EcoString::from), ..error }
     }
 
     fn with_multiline<T>(&mut self, multiline: bool, parse: impl FnOnce(&mut Self) -> T) -> T {

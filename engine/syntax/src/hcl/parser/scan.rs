@@ -1,6 +1,6 @@
 //! Reads white space, comments, words and punctuation.
 
-use ecow::{EcoString, eco_format};
+use ecow::eco_format;
 
 use super::Parser;
 use crate::Diagnostic;
@@ -19,13 +19,6 @@ pub(super) fn identifier_length(text: &str) -> usize {
         text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
     let rest = &text[ascii..];
     ascii + rest.find(|next| next != '-' && !unicode_ident::is_xid_continue(next)).unwrap_or(rest.len())
-}
-
-/// A description of the next token, for an error message.
-pub(super) struct NextToken {
-    pub words: EcoString,
-    pub length: usize,
-    pub hint: Option<&'static str>,
 }
 
 impl<'a> Parser<'a> {
@@ -132,10 +125,17 @@ impl<'a> Parser<'a> {
         text
     }
 
-    /// Describes the next token. It never quotes a word, a number or a string, since that may be part of a secret.
-    pub(super) fn describe_next(&mut self) -> NextToken {
+    /// Builds the error "Expected `wanted`, but found …" at the next token. It never quotes a word, a number or a
+    /// string, since that may be part of a secret.
+    pub(super) fn unexpected(&mut self, summary: &str, wanted: &str) -> Diagnostic {
         let word = self.peek_word();
-        let found = |words: &str, length, hint| NextToken { words: words.into(), length, hint };
+        let found = |words: &str, length: usize, hint: Option<&str>| {
+            let error = Diagnostic::error(summary, eco_format!("Expected {wanted}, but found {words}."));
+            Diagnostic {
+                hint: hint.map(Into::into),
+                ..error.at(self.span(self.position, self.position + length))
+            }
+        };
         let Some(next) = self.rest().chars().next() else { return found("the end of the text", 0, None) };
         let hint = match next {
             '\n' => return found("the end of the line", 0, None),

@@ -118,12 +118,8 @@ impl Parser<'_> {
             let error = self.unexpected("Unclosed interpolation", "\"}\"");
             return self.fail(error.with_hint("If this ${ is meant for another language, write it as $${."));
         }
-        self.close(
-            open,
-            "}",
-            if interpolation { "Unclosed interpolation" } else { INVALID_DIRECTIVE },
-            "\"}\"",
-        )?;
+        let summary = if interpolation { "Unclosed interpolation" } else { INVALID_DIRECTIVE };
+        self.close(open, "}", summary, "\"}\"")?;
         Ok((piece, false))
     }
 

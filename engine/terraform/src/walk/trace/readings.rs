@@ -3,7 +3,7 @@
 use ecow::EcoString;
 use planscope_address::{Item, Reference, Subject};
 use planscope_config::block_name;
-use planscope_eval::{Bindings, evaluate};
+use planscope_eval::Bindings;
 use planscope_plan::{Address, Definition, TracedReference, ValueRef, value_steps};
 use planscope_syntax::hcl::{Block, Body, Expr, ExprKind, Traversal};
 use planscope_value::{Path, PathStep, Value};
@@ -52,7 +52,7 @@ impl<'a> TraceSite<'a> {
         let scope = tracer.world().scope(EvalSite::repeated(self.instance, self.repeat));
         let bound =
             names.iter().cloned().fold(Bindings::over(&scope), |all, (name, value)| all.with(name, value));
-        evaluate(expr, &bound).ok()
+        bound.evaluate(expr).ok()
     }
 }
 
