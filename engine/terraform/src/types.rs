@@ -10,7 +10,7 @@ use planscope_config::address::ProviderSource;
 
 use planscope_plan::ProviderUse;
 use planscope_providers::{Catalog, Provider, ResourceType, TypeKind};
-use planscope_syntax::{Diagnostic, Span};
+use planscope_syntax::Diagnostic;
 
 pub(crate) struct ProviderTypes<'a> {
     catalog: &'a Catalog,

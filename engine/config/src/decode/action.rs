@@ -67,7 +67,7 @@ impl Decoder {
         {
             self.check_early_condition(condition.as_ref());
         }
-        let on_failure = self.keyword_of(&block.body, "on_failure", ON_FAILURE);
+        let on_failure = self.keyword_of(&block.body, "on_failure", ON_FAILURE).unwrap_or_default();
         ActionTrigger { events, actions, condition, on_failure, span: block.span }
     }
 

@@ -9,7 +9,7 @@ use super::Decoder;
 use super::content::BlockSchema;
 use super::references::{DynamicAddress, references};
 use crate::rule::FlavorRule;
-use crate::{Access, Condition, IgnoreChanges, Lifecycle, ReplaceTrigger, Setting};
+use crate::{Access, Condition, IgnoreChanges, Lifecycle, ReplaceTrigger};
 
 const LIFECYCLE: BlockSchema = BlockSchema {
     arguments: &[

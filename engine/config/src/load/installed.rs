@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
 use itertools::Itertools;
-use planscope_address::ModulePath;
 use planscope_syntax::{Diagnostic, FileId, FileUse, Span, decode_text, join_path};
 use planscope_workspace::kind::{LOCK_FILE, MODULE_MANIFEST};
 use serde::Deserialize;

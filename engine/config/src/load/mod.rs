@@ -20,7 +20,6 @@ use planscope_syntax::{
     Diagnostic, FileId, FileReads, Files, Side, Source, SourceSize, Sources, Span, check_text, decode_text,
 };
 use planscope_workspace::{FileKind, kind};
-use rustc_hash::FxHashSet;
 
 pub use flavor::{FlavorClues, flavor_of_state};
 pub use planscope_workspace::VariableArgument;

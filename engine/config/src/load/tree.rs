@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use planscope_address::ModulePath;
 use planscope_eval::Budget;
 use planscope_syntax::hcl::ExprKind;
 use planscope_syntax::{Diagnostic, Span, grouped, join_path};
@@ -197,12 +196,13 @@ impl TreeBuilder<'_, '_> {
             return Some(direct);
         }
         // The user may attach a copy of a remote module for this one call.
+        let path = self.configuration[parent].path.child(call.name.clone());
         let attached =
             planscope_workspace::File::folder_for_module(path.steps().iter().map(|name| name.as_str()));
         if exists(&attached) {
             return Some(attached);
         }
-        let installed = self.manifest.get(&key)?;
+        let installed = self.manifest.get(&path.steps().join("."))?;
         let version = request.version.as_ref().map(|(_, parsed)| parsed);
         if installed.satisfies(request.kind, &request.source, version) {
             return Some(installed.folder()).filter(exists);

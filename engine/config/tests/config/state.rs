@@ -2,7 +2,6 @@ use planscope_address::InstanceKey;
 use planscope_config::State;
 use planscope_eval::Flavor;
 use planscope_value::PathStep;
-use serde_json::json;
 
 const STATE: &str = r#"{
   "version": 4,

@@ -36,7 +36,7 @@ impl SpecialCases for Google {
             && (planning.prior.is_none() || before("effective_labels").contains_key(ATTRIBUTION));
         let mut labels: Attributes =
             is_attributed.then(|| (ATTRIBUTION.into(), "true".into())).into_iter().collect();
-        labels.extend(sources.into_iter().filter_map(Value::as_attributes).cloned().flatten());
+        labels.extend(sources.into_iter().filter_map(Value::as_attributes).flat_map(Attributes::clone));
         let (mut all, managed) = (before("effective_labels"), before("terraform_labels"));
         all.retain(|key, _| !managed.contains_key(key));
         all.extend(labels.clone());

@@ -1,6 +1,5 @@
 //! Fills the table with one entry for each thing that a module declares.
 
-use ecow::{EcoString, eco_format};
 use planscope_config::address::AbsProvider;
 use planscope_config::{ModuleId, ModuleNode};
 use planscope_plan::{Address, Item};

@@ -9,7 +9,7 @@ mod self_reference;
 mod undeclared;
 mod uses;
 
-use ecow::{EcoString, EcoVec};
+use ecow::EcoVec;
 use planscope_address::{self as address, InstanceKey, Item, Subject};
 use planscope_config::address::AbsProvider;
 use planscope_config::{

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use ecow::EcoString;
 use planscope_address::{Item, Resource, ResourceMode};
 use planscope_config::{Configuration, ModuleId, ModuleNode};
 use planscope_syntax::{Diagnostic, Span};

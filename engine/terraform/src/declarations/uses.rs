@@ -6,7 +6,7 @@ use planscope_plan::EdgeKind;
 use planscope_syntax::Diagnostic;
 
 use super::references::{Allowed, Resolver};
-use super::{Declaration, DeclarationId, Declarations, Kind, Use};
+use super::{Declaration, Declarations, Kind, Use};
 
 pub(super) fn resolve_all(declarations: &mut Declarations<'_>, diagnostics: &mut Vec<Diagnostic>) {
     // Resolving adds declarations for missing names and for providers without a block. Those use nothing, so

@@ -11,7 +11,7 @@ pub(crate) mod plan;
 mod triggers;
 mod unused;
 
-use ecow::{EcoVec, eco_format};
+use ecow::EcoVec;
 use planscope_graph::{EdgeId, NodeId, PassLabel};
 use planscope_plan::{CheckId, EdgeKind, Node, NodeKind, OrderGraph, ResourceMode};
 

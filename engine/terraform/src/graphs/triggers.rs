@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use ecow::{EcoVec, eco_format};
+use ecow::EcoVec;
 use planscope_config::{ActionRef, ActionTrigger};
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{EdgeKind, EdgeReason, Invocation, InvocationId, Item, Node, NodeKind, Operation};

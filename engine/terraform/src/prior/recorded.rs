@@ -2,7 +2,7 @@
 
 use planscope_config::{Configuration, State, StateObject, StateOutput};
 use planscope_secrets::conceal_copies;
-use planscope_value::{Marks, PathStep, Type, Value};
+use planscope_value::{Marks, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::{PriorObject, PriorState};

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use planscope_plan::{Mode, Narrowing, NarrowingOption, Plan};
-use rustc_hash::FxHashSet;
 
 use crate::Options;
 

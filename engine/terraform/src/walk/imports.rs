@@ -17,7 +17,6 @@ use super::resources::{Imports, PendingImport, ResourceBlock, blank_change};
 use super::scope::EvalSite;
 use super::values::InstanceId;
 use crate::declarations::DeclarationId;
-use crate::decode::block_names;
 use crate::guesses::in_place_of_guess;
 use crate::outcome::PlannedChange;
 

@@ -1,6 +1,5 @@
 //! Evaluates provider configurations, and finds the one that each resource instance uses.
 
-use planscope_address::InstanceKey;
 use planscope_config::address::AbsProvider;
 use planscope_config::{ProviderConfig, ResolvedProvider};
 use planscope_syntax::Diagnostic;

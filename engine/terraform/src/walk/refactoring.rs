@@ -1,6 +1,6 @@
 //! Reports the errors in `moved` and `removed` blocks that show only once the instances are planned.
 
-use planscope_address::{AbsInstance, ConfigResource, Item, Target};
+use planscope_address::{AbsInstance, Item, Target};
 use planscope_eval::Flavor;
 use planscope_syntax::Diagnostic;
 

@@ -12,7 +12,7 @@ use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Value};
 
 use super::Walk;
-use super::repeats::{ExpansionKind, Repeat, key_step};
+use super::repeats::{Repeat, key_step};
 use super::scope::{EvalContext, EvalSite};
 use super::values::InstanceId;
 use crate::declarations::DeclarationId;

@@ -15,7 +15,6 @@ use planscope_syntax::{Span, join_path};
 use planscope_value::{AssumptionId, Marks, Value, View};
 use rustc_hash::{FxHashMap, FxHasher};
 
-use crate::walk::repeats::Repeat;
 use crate::walk::scope::{WalkScope, is_unbound_name};
 use crate::walk::values::InstanceId;
 

@@ -9,7 +9,6 @@ use planscope_workspace::kind::{FileKind, is_json};
 use rustc_hash::FxHashMap;
 
 use super::{BeforeSide, Comparison, FoundSpot};
-use crate::declarations::DeclarationId;
 
 /// A string without a slash is taken for a path only if its argument's name contains one of these words.
 const PATH_WORDS: [&str; 7] = ["path", "dir", "file", "folder", "source", "chart", "context"];

@@ -1,6 +1,5 @@
 //! Adds graph nodes for the closed modules that only Before calls. After has no declaration to make them from.
 
-use ecow::eco_format;
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{Action, Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};

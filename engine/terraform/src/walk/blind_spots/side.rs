@@ -1,6 +1,5 @@
 //! Reads the expressions and results of one side's declarations, to compare them with the other side's.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::hash::Hash;
 
