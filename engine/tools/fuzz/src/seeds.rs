@@ -45,7 +45,7 @@ pub fn seeds(target: Target) -> Result<BTreeSet<String>> {
             }
         }
         Target::Terraform => {
-            let mut all = literals(&["config", "terraform", "explain", "export", "api", "secrets"])?;
+            let mut all = literals(&["config", "terraform", "explain", "export", "api", "view", "secrets"])?;
             all.retain(|it| it.contains('{') && it.contains('"') && !it.contains("AWS::"));
             seeds.extend(edits(&all, "main.tf").chain(workspaces(false).map(bundle::write)));
         }

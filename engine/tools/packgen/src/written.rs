@@ -133,11 +133,11 @@ impl Seeds<'_> {
         self.provider.inherited.iter().find(has_value).map(String::as_str)
     }
 
-    /// A cached measurement is used only while this stays the same.
-    pub(crate) fn fingerprint(&self) -> String {
+    /// A cached measurement is used only while this stays the same. `method` is the version of the measuring code.
+    pub(crate) fn fingerprint(&self, method: u32) -> String {
         let Written { configure, inherited, alone, seeds, .. } = self.provider;
         let own = self.own.filter(|own| !own.with.is_empty() || !own.seeds.is_empty());
         let own = own.map(|own| (&own.with, &own.seeds));
-        serde_json::json!([crate::probe::METHOD, configure, inherited, alone, seeds, own]).to_string()
+        serde_json::json!([method, configure, inherited, alone, seeds, own]).to_string()
     }
 }

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod docs;
 mod imports;
 mod loops;
 mod support;

@@ -8,7 +8,6 @@ pub(crate) struct Crate {
     /// From the top of the repository, such as `engine/syntax`.
     pub(crate) folder: String,
     /// The folder names of the workspace's crates that it depends on, outside its tests.
-    #[expect(dead_code)]
     pub(crate) uses: BTreeSet<String>,
 }
 
