@@ -52,6 +52,13 @@ test("a key that is a secret shows only in the editor", async (user) => {
   }
 });
 
+test("the nodes to compare with are listed without their secret keys", async (user) => {
+  await user.paste(TOKENS);
+  await user.select("terraform_data.b");
+  const options = await user.page.locator("option", { hasText: "terraform_data.a" }).allTextContents();
+  assert.deepEqual(options, ['terraform_data.a["(likely secret 1)"]']);
+});
+
 test("a link keeps the selection and the target, under the key's stand-in", async (user) => {
   await user.paste(TOKENS);
   await user.select(INSTANCE);

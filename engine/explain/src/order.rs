@@ -1,7 +1,7 @@
 //! Explains why one thing waits for another, or says that neither does.
 
 use planscope_graph::{EdgeId, NodeId};
-use planscope_plan::{CaveatKind, Dialect, Node, NodeKind, OrderGraph, Plan};
+use planscope_plan::{CaveatKind, Node, NodeKind, OrderGraph, Plan};
 use planscope_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
@@ -95,16 +95,10 @@ impl Explainer<'_> {
         };
         let mut answers = order_between(self.plan, plan, (one, &declared(one)?), (other, &declared(other)?));
         let idle = if first.is_empty() { one } else { other };
-        let note = match self.plan.dialect() {
-            _ if self.plan.has_errors() && apply.node_bound() == 0 => {
-                "Errors leave nothing to apply, so this is the order of the declarations.".to_owned()
-            }
-            Dialect::CloudFormation => {
-                format!("This deployment does nothing to `{idle}`, so this is only what the template says.")
-            }
-            Dialect::Terraform => {
-                format!("`{idle}` has nothing to do during the apply, so this is the order while planning.")
-            }
+        let note = if self.plan.has_errors() && apply.node_bound() == 0 {
+            "Errors leave nothing to apply, so this is the order of the declarations.".to_owned()
+        } else {
+            (self.plan.dialect().words().idle_order)(idle)
         };
         answers.iter_mut().for_each(|answer| answer.steps.push(ExplanationStep::new(&note, None)));
         Ok(answers)

@@ -98,7 +98,7 @@ fn holds_values(plan: &Plan, file: FileId) -> bool {
 
 fn blocks(file: FileId, source: &Source) -> Vec<(Span, Span)> {
     let is_hcl = InputRole::of_path(&source.path) == InputRole::Configuration
-        && !source.path.to_lowercase().ends_with(".json");
+        && !planscope_workspace::kind::is_json(&source.path.to_lowercase());
     let body = is_hcl.then(|| hcl::parse_body(source.text(), file).0);
     body.iter().flat_map(|body| &body.blocks).map(|block| (block.span, block.header)).collect()
 }

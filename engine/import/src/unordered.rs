@@ -4,7 +4,7 @@ use ecow::EcoVec;
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{
     Action, Address, Change, ChangeId, CheckId, EdgeKind, EdgeReason, InvocationId, Node, NodeKind,
-    OrderGraph, Plan, TriggerEvent,
+    OrderGraph, Plan, Suffix, TriggerEvent,
 };
 use planscope_terraform::{operation_node, operations};
 use rustc_hash::FxHashMap;
@@ -38,9 +38,9 @@ pub(crate) fn add_graphs(plan: &mut Plan) {
         }
     }
     for (id, run) in (0..).map(InvocationId).zip(&plan.invocations) {
-        let (suffix, span) = (format!(" (invocation {})", id.0 + 1), Some(run.span));
+        let (suffix, span) = (Suffix::Other(format!(" (invocation {})", id.0 + 1).into()), Some(run.span));
         let node =
-            apply_graph.add_node(Node::new(&run.action, &suffix, NodeKind::Invocation([id].into()), span));
+            apply_graph.add_node(Node::new(&run.action, suffix, NodeKind::Invocation([id].into()), span));
         let Some(trigger) = &run.trigger else { continue };
         let on_destroy = matches!(trigger.event, TriggerEvent::BeforeDestroy | TriggerEvent::AfterDestroy);
         for &operation in nodes_of.get(trigger.resource.as_str()).into_iter().flatten() {
@@ -55,7 +55,7 @@ pub(crate) fn add_graphs(plan: &mut Plan) {
         }
     }
     for (id, check) in (0..).map(CheckId).zip(&plan.checks).filter(|(_, check)| check.is_block()) {
-        let node = Node::new(&check.address, " (expand)", NodeKind::Check(id), Some(check.span));
+        let node = Node::new(&check.address, Suffix::Expand, NodeKind::Check(id), Some(check.span));
         blocks.add_node(node.clone());
         apply_graph.add_node(node);
     }
@@ -69,7 +69,7 @@ pub(crate) fn block_graph(changes: &[Change], pass: PassLabel) -> (OrderGraph, F
     for (id, change) in (0..).map(ChangeId).zip(changes) {
         let node = *nodes.entry(change.address.without_keys()).or_insert_with_key(|address| {
             let kind = NodeKind::Block { mode: address.mode(), changes: EcoVec::new() };
-            graph.add_node(Node::new(address, " (expand)", kind, change.span()))
+            graph.add_node(Node::new(address, Suffix::Expand, kind, change.span()))
         });
         if let NodeKind::Block { changes, .. } = &mut graph.node_mut(node).kind {
             changes.push(id);

@@ -2,11 +2,6 @@
 
 use planscope_protocol::{Action, Half, Node, NodeKind};
 
-/// The card's id without the remarks that only Terraform's own graph needs: `var.a (expand)` gives `var.a`.
-pub fn listed_name(node: &Node) -> String {
-    node.id.replace(" (expand)", "").replace("destroy deposed 00000000", "destroy")
-}
-
 /// The card's note, or else a word for its action, so that colour is never the only sign.
 pub fn shown_note(node: &Node) -> Option<&str> {
     let word = match (node.half, node.action.filter(|_| node.tallies.is_empty())) {

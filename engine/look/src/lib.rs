@@ -11,7 +11,7 @@ pub mod quiz;
 use planscope_protocol::{Action, Category, CheckStatus, Half, Node, NodeKind};
 
 pub use arrow::Arrow;
-pub use card::{card_size, listed_name, shown_note};
+pub use card::{card_size, shown_note};
 pub use diff::{FORCES_REPLACEMENT, MAY_FORCE_REPLACEMENT, forcing_text, is_whole, row_look, telling_rows};
 pub use planscope_vocabulary::{Dialect, PageWords, Verb, Vocabulary, counted, other_assumptions};
 

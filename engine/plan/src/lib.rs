@@ -30,7 +30,7 @@ pub use check::{Check, CheckId, CheckInstance, CheckStatus};
 pub use diff::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity, diff_of_arguments};
 pub use imported::{Caveat, CaveatKind, Deferred, ImportFormat, ImportedFile};
 pub use invocation::{Invocation, InvocationId, LifecycleTrigger};
-pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
+pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph, Suffix};
 pub use plan::front_end::FrontEnd;
 pub use plan::no_changes::{Narrowing, NarrowingOption, NoChanges};
 pub use plan::provenance::{MoveTrial, Provenance};

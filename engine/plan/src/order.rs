@@ -14,15 +14,51 @@ pub struct Node {
     pub name: EcoString,
     /// What the node is about, as the user would write it: `module.net.aws_vpc.a`, `local.tags`.
     pub address: Address,
+    pub suffix: Suffix,
     pub kind: NodeKind,
     /// The span of its whole declaration.
     pub span: Option<Span>,
 }
 
+/// What follows the address in a node's name.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Suffix {
+    None,
+    /// ` (expand)`, which the real tools add to a declaration.
+    Expand,
+    /// A verb for the end of an object, as in ` (destroy)` or ` (retain)`.
+    Removal(&'static str),
+    /// The old half of a replacement that creates first. The real tools set that object aside under a key of zeros.
+    OldCopy,
+    /// Any other text, with its leading space.
+    Other(EcoString),
+}
+
 impl Node {
-    /// A node that is named by its address and then `suffix`, such as ` (expand)`.
-    pub fn new(address: &Address, suffix: &str, kind: NodeKind, span: Option<Span>) -> Self {
-        Self { name: eco_format!("{address}{suffix}"), address: address.clone(), kind, span }
+    pub fn new(address: &Address, suffix: Suffix, kind: NodeKind, span: Option<Span>) -> Self {
+        let name = match &suffix {
+            Suffix::None => address.text().clone(),
+            Suffix::Expand => eco_format!("{address} (expand)"),
+            Suffix::Removal(verb) => eco_format!("{address} ({verb})"),
+            Suffix::OldCopy => eco_format!("{address} (destroy deposed 00000000)"),
+            Suffix::Other(text) => eco_format!("{address}{text}"),
+        };
+        Self { name, address: address.clone(), suffix, kind, span }
+    }
+
+    /// The name without the module that holds the node.
+    pub fn local_name(&self) -> &str {
+        let module_length = self.address.len() - self.address.local().len();
+        self.name.get(module_length..).unwrap_or(&self.name)
+    }
+
+    /// The name as a list shows it, if that leaves out something that only the real tools' own graph needs.
+    pub fn short_name(&self) -> Option<String> {
+        match self.suffix {
+            Suffix::Expand => Some(self.address.to_string()),
+            Suffix::OldCopy => Some(format!("{} (destroy)", self.address)),
+            _ => None,
+        }
     }
 
     /// The changes that it stands for.

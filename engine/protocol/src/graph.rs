@@ -22,6 +22,8 @@ pub struct Graph {
 pub struct Node {
     /// Unique in the graph. It is the node's name in the DOT export, or the address of a fold.
     pub id: String,
+    /// What a list calls the card, where that differs from `id`: `var.a` for `var.a (expand)`.
+    pub short_name: Option<String>,
     pub kind: NodeKind,
     /// The instance's action. Both halves of a replacement have the same one.
     pub action: Option<Action>,

@@ -9,8 +9,8 @@ use crate::{Change, Check, NodeRef, OutputChange, Reason};
 /// Each `find` is in lower case, and matches a name that holds all its words.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lookup {
-    /// Counts all that match, and lists no more than `most`.
-    Matches { find: String, most: u32 },
+    /// Counts all that match, and lists no more than `limit`.
+    Matches { find: String, limit: u32 },
     /// Some rows of the list of changes, counted among those whose name matches.
     Rows { find: String, range: Range<u32> },
     /// Why there is an edge between the nodes with these ids.

@@ -50,6 +50,8 @@ pub struct Vocabulary {
     pub may_replace: &'static str,
     /// What a legend says of the arrows between removals.
     pub removal_order: &'static str,
+    /// A sentence on why the order of declarations is given for an address that has no operation.
+    pub idle_order: fn(address: &str) -> String,
     /// Whether values are written as HCL. Otherwise they are written as in a template.
     pub writes_hcl: bool,
     /// What stands between a name and its value in a diff.
@@ -109,6 +111,9 @@ static TERRAFORM: Vocabulary = Vocabulary {
     forget: Verb::new("forget", "forgetting", "forgotten"),
     may_replace: "update, may replace",
     removal_order: "order of destroying",
+    idle_order: |it| {
+        format!("`{it}` has nothing to do during the apply, so this is the order while planning.")
+    },
     writes_hcl: true,
     assignment: " = ",
     unknown_label: "known after apply",
@@ -162,6 +167,9 @@ static CLOUDFORMATION: Vocabulary = Vocabulary {
     forget: Verb::new("retain", "retaining", "retained"),
     may_replace: "modify, may replace",
     removal_order: "order of removing",
+    idle_order: |it| {
+        format!("This deployment does nothing to `{it}`, so this is only what the template says.")
+    },
     writes_hcl: false,
     assignment: ": ",
     unknown_label: KNOWN_AFTER_APPLY,

@@ -60,6 +60,10 @@ pub fn is_json_or_yaml(path: &str) -> bool {
     is_json(&path.to_ascii_lowercase()) || is_yaml(path)
 }
 
+pub fn is_lock_file(path: &str) -> bool {
+    path.ends_with(".lock.hcl")
+}
+
 pub fn is_markdown(path: &str) -> bool {
     path.to_ascii_lowercase().ends_with(".md")
 }
@@ -122,9 +126,7 @@ pub fn may_belong_to_module(path: &str) -> bool {
 pub fn has_terraform_ending(path: &str) -> bool {
     // An ending by itself, as in `# .tf`, names no file.
     let rest = path.get(path.chars().next().map_or(0, char::len_utf8)..).unwrap_or_default();
-    FileKind::of(rest) != FileKind::Other
-        || ends_with_any(rest, &TEXT_TEMPLATE_ENDINGS)
-        || rest.ends_with(".lock.hcl")
+    FileKind::of(rest) != FileKind::Other || ends_with_any(rest, &TEXT_TEMPLATE_ENDINGS) || is_lock_file(rest)
 }
 
 fn ends_with_any(path: &str, endings: &[&str]) -> bool {

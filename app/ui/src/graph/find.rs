@@ -57,7 +57,7 @@ pub(super) fn Find() -> impl IntoView {
             page.matches.set(None);
             return None;
         }
-        Some(Lookup::Matches { find: page.find.get(), most: most.get() })
+        Some(Lookup::Matches { find: page.find.get(), limit: most.get() })
     };
     page.planner.look_up(lookup, move |found| {
         let LookupResult::Matches(matches) = found else { return };

@@ -1,10 +1,9 @@
 //! The order between the selected node and any other.
 
 use leptos::prelude::*;
-use planscope_look::listed_name;
 use planscope_protocol::{ExplainQuery, Node, NodeKind};
 
-use crate::parts::{explanations, section};
+use crate::parts::{aliased, explanations, section};
 use crate::state::Page;
 
 /// A longer list is too long to choose from. Shift-clicking reaches every node.
@@ -14,7 +13,7 @@ pub(super) fn order_section(page: Page, node: &str) -> AnyView {
     let (scene, other) = (untrack(|| page.planner.scene()), page.compared_node);
     let others = scene.graph.nodes.iter().filter(|it| it.id != node && it.kind != NodeKind::Junction);
     let option = |node: &Node| {
-        let (id, label) = (node.id.clone(), listed_name(node));
+        let (id, label) = (node.id.clone(), aliased(node.short_name.as_ref().unwrap_or(&node.id)));
         view! { <option value=id.clone() prop:selected=move || other.read().as_ref() == Some(&id)>{label}</option> }
     };
     let options: Vec<_> = others.take(MAX_OPTIONS).map(option).collect();

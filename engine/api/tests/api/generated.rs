@@ -4,7 +4,7 @@ use planscope_differential::generate;
 use planscope_protocol::{DisplayKind, ExplainQuery, File, Reason, Tab};
 use planscope_terraform::Flavor;
 
-use crate::inquiries::inquire;
+use crate::explaining::explain;
 use crate::page::Page;
 
 fn pages() -> impl Iterator<Item = (u64, Page)> {
@@ -54,7 +54,7 @@ fn every_listed_change_and_each_of_its_unknowns_has_an_answer() {
             .filter(|row| row.after.as_ref().is_some_and(|it| it.kind == DisplayKind::KnownAfterApply));
         for row in rows {
             let unknown = row.unknown.clone().unwrap_or_else(|| panic!("seed {seed}: {row:?}"));
-            let answers = inquire(&mut page, ExplainQuery::Unknown(unknown)).explanations;
+            let answers = explain(&mut page, ExplainQuery::Unknown(unknown)).explanations;
             assert!(answers.iter().any(|answer| has_line(&answer.steps)), "seed {seed}: {row:?}");
             count += 1;
         }

@@ -26,6 +26,21 @@ fn helpers_are_drawn_when_asked_for() {
 }
 
 #[test]
+fn a_short_name_keeps_only_what_tells_cards_apart() {
+    let config = |version: u32| {
+        format!(
+            "resource \"terraform_data\" \"a\" {{\ntriggers_replace = {version}\nlifecycle {{ create_before_destroy = true }}\n}}"
+        )
+    };
+    let mut page = Page::changing(&config(1), &config(2));
+    let short_names =
+        |page: &mut Page| Vec::from_iter(page.view().graph.nodes.into_iter().map(|it| it.short_name));
+    assert_eq!(short_names(&mut page), [None, Some("terraform_data.a (destroy)".into())]);
+    page.state.tab = Tab::Dependencies;
+    assert_eq!(short_names(&mut page), [Some("terraform_data.a".into())]);
+}
+
+#[test]
 fn order_passes_through_what_is_unchanged_or_filtered_out() {
     let config = |version: u32| {
         format!(

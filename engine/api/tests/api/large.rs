@@ -30,7 +30,8 @@ fn look_up(page: &mut Page, lookup: Lookup) -> LookupResult {
 }
 
 fn matches(page: &mut Page, text: &str) -> Matches {
-    let LookupResult::Matches(matches) = look_up(page, Lookup::Matches { find: text.into(), most: 8 }) else {
+    let LookupResult::Matches(matches) = look_up(page, Lookup::Matches { find: text.into(), limit: 8 })
+    else {
         panic!()
     };
     matches

@@ -3,11 +3,11 @@
 mod details;
 mod editor;
 mod examples;
+mod explaining;
 mod exports;
 mod folding;
 mod generated;
 mod graphs;
-mod inquiries;
 mod large;
 mod lessons;
 mod page;

@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 
 use planscope_graph::PassLabel;
 use planscope_plan::{
-    Action, Change, ChangeId, EdgeKind, EdgeReason, Operation, OrderGraph, Section, StackEdge, add_clean_up,
-    stack_operation,
+    Action, Change, ChangeId, EdgeKind, EdgeReason, Operation, OrderGraph, Section, StackEdge, Suffix,
+    add_clean_up, stack_operation,
 };
 
 use super::GraphBuilder;
@@ -32,7 +32,7 @@ const DELETE_ORDER: PassLabel = PassLabel {
 };
 
 pub(crate) fn build(before: Option<&ResolvedStack>, after: &ResolvedStack, changes: &[Change]) -> OrderGraph {
-    let mut builder = GraphBuilder::new(after, changes, " (resolve)");
+    let mut builder = GraphBuilder::new(after, changes, Suffix::Other(" (resolve)".into()));
     builder.add_changes(changes);
     builder.connect();
     let GraphBuilder { mut graph, done, .. } = builder;

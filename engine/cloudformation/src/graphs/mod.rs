@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::{EcoString, EcoVec};
 use planscope_graph::{NodeId, PassLabel};
-use planscope_plan::{Change, ChangeId, Node, NodeKind, OrderGraph, ResourceMode, Section, StackEdge};
+use planscope_plan::{
+    Change, ChangeId, Node, NodeKind, OrderGraph, ResourceMode, Section, StackEdge, Suffix,
+};
 use planscope_syntax::Span;
 
 use crate::stack::ResolvedStack;
@@ -41,7 +43,7 @@ pub(crate) fn dependencies(
     after: &ResolvedStack,
     changes: &[Change],
 ) -> OrderGraph {
-    let mut builder = GraphBuilder::new(after, changes, "");
+    let mut builder = GraphBuilder::new(after, changes, Suffix::None);
     builder.connect();
     if let Some(before) = before {
         builder.add_removed(before, changes);
@@ -59,7 +61,7 @@ struct GraphBuilder<'a> {
 
 impl<'a> GraphBuilder<'a> {
     /// `suffix` is added to the name of each resource's node, to tell it from the node of its operation.
-    fn new(stack: &'a ResolvedStack, changes: &[Change], suffix: &str) -> Self {
+    fn new(stack: &'a ResolvedStack, changes: &[Change], suffix: Suffix) -> Self {
         let mut builder =
             Self { stack, graph: OrderGraph::default(), declared: BTreeMap::new(), done: BTreeMap::new() };
         builder.graph.begin_pass(DECLARATIONS);
@@ -68,25 +70,25 @@ impl<'a> GraphBuilder<'a> {
             builder.declare(
                 Section::Parameters,
                 &parameter.name.value,
-                "",
+                Suffix::None,
                 NodeKind::Variable,
                 parameter.whole,
             );
         }
         for (name, mapping) in &stack.scope.mappings {
-            builder.declare(Section::Mappings, name, "", NodeKind::Local, mapping.whole);
+            builder.declare(Section::Mappings, name, Suffix::None, NodeKind::Local, mapping.whole);
         }
         for (name, condition) in &template.conditions {
-            builder.declare(Section::Conditions, name, "", NodeKind::Local, condition.whole);
+            builder.declare(Section::Conditions, name, Suffix::None, NodeKind::Local, condition.whole);
         }
         for (name, resource) in &template.resources {
             let index = changes.binary_search_by_key(&name, |change| change.address.text()).ok();
             let changes: EcoVec<ChangeId> = index.map(|index| ChangeId(index as u32)).into_iter().collect();
             let kind = NodeKind::Block { mode: ResourceMode::Managed, changes };
-            builder.declare(Section::Resources, name, suffix, kind, resource.whole);
+            builder.declare(Section::Resources, name, suffix.clone(), kind, resource.whole);
         }
         for (name, output) in &template.outputs {
-            builder.declare(Section::Outputs, name, "", NodeKind::Output, output.whole);
+            builder.declare(Section::Outputs, name, Suffix::None, NodeKind::Output, output.whole);
         }
         builder
     }
@@ -95,7 +97,7 @@ impl<'a> GraphBuilder<'a> {
         &mut self,
         section: Section,
         name: &EcoString,
-        suffix: &str,
+        suffix: Suffix,
         kind: NodeKind,
         span: Span,
     ) -> NodeId {
@@ -110,7 +112,7 @@ impl<'a> GraphBuilder<'a> {
         for (id, change) in (0..).map(ChangeId).zip(changes) {
             let name = change.address.text();
             if !self.stack.template.resources.contains_key(name) {
-                let orphan = Node::new(&change.address, "", NodeKind::Orphan(id), change.span());
+                let orphan = Node::new(&change.address, Suffix::None, NodeKind::Orphan(id), change.span());
                 removed.insert(name, self.graph.add_node(orphan));
             }
         }
@@ -137,7 +139,13 @@ impl<'a> GraphBuilder<'a> {
                     let key = (read.section, read.name.clone());
                     let known = self.done.get(&key).or_else(|| self.declared.get(&key)).copied();
                     let to = known.unwrap_or_else(|| {
-                        self.declare(key.0, &key.1, " (missing)", NodeKind::Missing, read.span)
+                        self.declare(
+                            key.0,
+                            &key.1,
+                            Suffix::Other(" (missing)".into()),
+                            NodeKind::Missing,
+                            read.span,
+                        )
                     });
                     if drawn.insert((from, to, read.edge)) {
                         self.graph.add_edge(from, to, read.edge.at(Some(read.span)));

@@ -1,7 +1,7 @@
 //! The sentences about values.
 
 use planscope_plan::{Action, Change, Definition, DefinitionRole, InputSource, TracedReference, ValueRef};
-use planscope_value::{Origin, Value};
+use planscope_value::{Origin, Path, PathStep, Value};
 
 use crate::ExplanationStep;
 use crate::explanation::capitalized;
@@ -44,7 +44,14 @@ pub(super) fn name_of(definition: Option<&Definition>, part: &ValueRef) -> Strin
         DefinitionRole::Repetition => format!("`{name}{steps}` of `{address}`"),
         DefinitionRole::Provider if path.is_empty() => format!("the provider `{name}`"),
         DefinitionRole::Provider => {
-            format!("`{}` of the provider `{name}`", path.to_string().replacen("[0].", ".", 1))
+            // A provider's nested block is a list of one, whose index the user never wrote.
+            let mut steps = path.to_vec();
+            let index =
+                steps.windows(2).position(|it| matches!(it, [PathStep::Index(0), PathStep::Attribute(_)]));
+            if let Some(index) = index {
+                steps.remove(index);
+            }
+            format!("`{}` of the provider `{name}`", Path::from_iter(steps))
         }
     }
 }
@@ -72,9 +79,14 @@ impl TracedValue<'_> {
         value.filter(|value| self.is_quoted && !value.is_null()).and_then(quoted)
     }
 
+    /// The old and the new value, each if it may be shown.
+    fn quotes(&self) -> (Option<String>, Option<String>) {
+        (self.quote(self.old.as_ref()), self.quote(self.now.value.as_ref()))
+    }
+
     /// Such as " from `1` to `2`", or nothing.
     fn transition(&self) -> String {
-        match (self.quote(self.old.as_ref()), self.quote(self.now.value.as_ref())) {
+        match self.quotes() {
             (Some(old), Some(new)) if old != new => format!(" from {old} to {new}"),
             (None, Some(new)) => format!(" to {new}"),
             _ if self.is_secret => " (the value is sensitive)".to_owned(),
@@ -165,7 +177,9 @@ impl TracedValue<'_> {
             (false, true) => {
                 format!("The state has a value for {name}, but the configuration does not set it.")
             }
-            (false, false) if !has_before && transition.starts_with(" from ") => {
+            (false, false)
+                if !has_before && matches!(self.quotes(), (Some(old), Some(new)) if old != new) =>
+            {
                 format!("The configuration does not set {name}, so the provider changes it{transition}.")
             }
             (false, false) => {

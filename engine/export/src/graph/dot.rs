@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use planscope_graph::NodeId;
-use planscope_plan::{AssumptionKind, Node, NodeKind, Operation, OrderGraph, Plan, edge_sentence};
+use planscope_plan::{AssumptionKind, Node, NodeKind, Operation, OrderGraph, Plan, Suffix, edge_sentence};
 
 use super::thin::ThinnedGraph;
 use super::{Detail, GraphKind, action_of, changes_of, operation_name};
@@ -106,15 +106,11 @@ fn write_edges(
 }
 
 fn statement(plan: &Plan, node: &Node) -> String {
-    // The label drops these suffixes, because the caption or the shape already says the same.
-    let short = [" (expand)", " (destroy)", " (forget)", " (delete)", " (retain)"]
-        .iter()
-        .find_map(|ending| node.name.strip_suffix(ending));
-    let name = short.filter(|_| node.kind != NodeKind::ModuleStart).unwrap_or(&node.name);
-    let local = name
-        .strip_prefix(node.address.module().as_str())
-        .and_then(|rest| rest.strip_prefix('.'))
-        .unwrap_or(name);
+    let local = match node.suffix {
+        // The caption or the shape already says what these suffixes do.
+        Suffix::Expand | Suffix::Removal(_) if node.kind != NodeKind::ModuleStart => node.address.local(),
+        _ => node.local_name(),
+    };
     let text = match caption(plan, node) {
         Some(caption) => format!("{local}\n{caption}"),
         None => local.to_owned(),

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use planscope_export::{Detail, GraphKind, write_graph_dot};
-use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, Plan};
+use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, Plan, Suffix};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -13,13 +13,7 @@ fn drawn(is_helper: &[bool], edges: &Edges) -> Edges {
     let ids: Vec<_> = (is_helper.iter().enumerate())
         .map(|(number, &is_helper)| {
             let kind = if is_helper { NodeKind::Junction } else { NodeKind::Missing };
-            let name = number.to_string();
-            plan.plan_graph.add_node(Node {
-                name: name.clone().into(),
-                address: Address::label(name),
-                kind,
-                span: None,
-            })
+            plan.plan_graph.add_node(Node::new(&Address::label(number.to_string()), Suffix::None, kind, None))
         })
         .collect();
     for &(from, to) in edges {

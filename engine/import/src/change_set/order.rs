@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{
-    Action, Change, ChangeId, ChangeSource, Node, NodeKind, Operation, OrderGraph, Stack, StackEdge,
+    Action, Change, ChangeId, ChangeSource, Node, NodeKind, Operation, OrderGraph, Stack, StackEdge, Suffix,
     add_clean_up, stack_operation,
 };
 
@@ -26,7 +26,8 @@ pub(super) fn graphs(changes: &[Change], stack: &Stack) -> (OrderGraph, OrderGra
     for (id, change) in (0..).map(ChangeId).zip(changes) {
         let name = change.address.as_str();
         let block = NodeKind::Block { mode: change.address.mode(), changes: [id].into() };
-        declared.insert(name, blocks.add_node(Node::new(&change.address, "", block, change.span())));
+        declared
+            .insert(name, blocks.add_node(Node::new(&change.address, Suffix::None, block, change.span())));
         let operation = match change.action {
             Action::Delete | Action::Forget => continue,
             Action::Update => Operation::Update,

@@ -1,7 +1,7 @@
 //! Interprets the name of a node, such as `[root] module.net.aws_vpc.main (expand)`.
 
 use ecow::eco_format;
-use planscope_plan::{Address, Item, Node, NodeKind, ResourceMode};
+use planscope_plan::{Address, Item, Node, NodeKind, ResourceMode, Suffix};
 use planscope_syntax::Span;
 
 /// Splits `[root] a.b (expand)` into the name `a.b (expand)`, the address `a.b` and the remark `expand`.
@@ -39,5 +39,10 @@ pub(super) fn node(name: &str, span: Span) -> Option<Node> {
     if is_removal && matches!(kind, NodeKind::Block { .. }) {
         address = address.module().child(Item::Other(eco_format!("{local} ({remark})")));
     }
-    Some(Node { name: name.into(), address, kind, span: Some(span) })
+    let suffix = match remark {
+        "expand" => Suffix::Expand,
+        _ if is_removal || remark.is_empty() => Suffix::None,
+        _ => Suffix::Other(eco_format!(" ({remark})")),
+    };
+    Some(Node { name: name.into(), address, suffix, kind, span: Some(span) })
 }

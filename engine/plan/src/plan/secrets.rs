@@ -8,6 +8,7 @@ use planscope_secrets::{
     SecretKeys, SecretScan,
 };
 use planscope_syntax::{FileId, FileUse, Side, Source, Span, join_path};
+use planscope_workspace::kind;
 
 use crate::{Address, Change, Definition, OutputChange, Plan, ResourceMode, Tool};
 
@@ -175,9 +176,7 @@ impl Plan {
             _ if self.tool() == Tool::CloudFormation => InputRole::Template,
             // `--var-file` accepts any file name, so an unknown kind of file that no function reads is taken for a
             // variable file.
-            InputRole::Other if !is_rendered && !source.path.ends_with(".lock.hcl") => {
-                InputRole::VariableFile
-            }
+            InputRole::Other if !is_rendered && !kind::is_lock_file(&source.path) => InputRole::VariableFile,
             role => role,
         };
         let inputs = self.sources.iter().zip(is_rendered).map(|((file, source), is_rendered)| ScanInput {

@@ -6,7 +6,9 @@ use planscope_graph::NodeId;
 use planscope_syntax::Span;
 
 use super::StackEdge;
-use crate::{Action, Address, Change, ChangeId, EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
+use crate::{
+    Action, Address, Change, ChangeId, EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph, Suffix,
+};
 
 impl StackEdge {
     pub fn at(self, span: Option<Span>) -> EdgeReason {
@@ -17,9 +19,9 @@ impl StackEdge {
 /// The node for one operation on a stack's resource.
 pub fn stack_operation(id: ChangeId, change: &Change, operation: Operation) -> Node {
     let suffix = match operation {
-        Operation::Destroy => " (delete)",
-        Operation::Forget => " (retain)",
-        _ => "",
+        Operation::Destroy => Suffix::Removal("delete"),
+        Operation::Forget => Suffix::Removal("retain"),
+        _ => Suffix::None,
     };
     Node::new(&change.address, suffix, NodeKind::Operation { change: id, operation }, change.span())
 }
@@ -41,7 +43,8 @@ pub fn add_clean_up<'c>(
         deletions.push((change.address.as_str(), graph.add_node(stack_operation(id, change, operation))));
     }
     if !deletions.is_empty() && updates.len() > 0 {
-        let phase = graph.add_node(Node::new(&Address::label("(clean-up)"), "", NodeKind::CleanUp, None));
+        let phase =
+            graph.add_node(Node::new(&Address::label("(clean-up)"), Suffix::None, NodeKind::CleanUp, None));
         for update in updates {
             graph.add_edge(phase, update, StackEdge::CleanUpAfterChanges.at(None));
         }

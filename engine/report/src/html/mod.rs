@@ -49,7 +49,7 @@ pub fn html(report: &Report) -> String {
     sections.extend([
         ("Checks", view.changes.checks.iter().filter(|_| is_planned).map(check).collect()),
         ("Warnings", problems(Severity::Warning)),
-        ("Assumptions", report.assumptions().0.into_iter().map(assumption).collect()),
+        ("Assumptions", report.assumptions().0.into_iter().map(|it| assumption(it, view.dialect)).collect()),
     ]);
 
     let (mut contents, mut body) = (String::new(), String::new());
@@ -153,11 +153,9 @@ fn check(check: &Check) -> String {
     )
 }
 
-fn assumption(assumption: &Assumption) -> String {
-    let value = assumption
-        .value
-        .as_deref()
-        .or(assumption.sensitive.then_some(Dialect::Terraform.words().sensitive_value));
+fn assumption(assumption: &Assumption, dialect: Dialect) -> String {
+    let value =
+        assumption.value.as_deref().or(assumption.sensitive.then_some(dialect.words().sensitive_value));
     let value = value.map(|value| format!("<pre>{}</pre>", escaped(value))).unwrap_or_default();
     let dependents: Vec<String> = assumption
         .dependents

@@ -1,4 +1,4 @@
-//! Secrets are followed back from where they end up. No name in these tests gives one away.
+//! A secret is found by tracing back from where it is used. All names here are neutral, so no rule about names finds it.
 
 use crate::support::{check, redact};
 

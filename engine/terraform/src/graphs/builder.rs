@@ -1,10 +1,12 @@
 //! The apply graph under construction: its operations, and the edges that the plan graph gives them.
 
-use ecow::{EcoString, EcoVec, eco_format};
+use ecow::{EcoVec, eco_format};
 use planscope_address::{InstanceKey, ModuleInstance};
 use planscope_eval::Flavor;
 use planscope_graph::{NodeId, PassLabel};
-use planscope_plan::{Action, Change, ChangeId, EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
+use planscope_plan::{
+    Action, Change, ChangeId, EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph, Suffix,
+};
 use rustc_hash::FxHashMap;
 
 use super::groups::all_of_nodes;
@@ -139,7 +141,7 @@ impl<'a> Builder<'a> {
                 let kind = NodeKind::Block { mode: address.mode(), changes: EcoVec::new() };
 
                 let span = self.graph.node(block).span;
-                let node = self.graph.add_node(Node::new(&address, " (expand)", kind, span));
+                let node = self.graph.add_node(Node::new(&address, Suffix::Expand, kind, span));
                 self.local_blocks.push((id, module, node));
                 node
             }
@@ -234,17 +236,15 @@ pub fn operations(action: Action) -> &'static [Operation] {
 }
 
 pub fn operation_node(id: ChangeId, change: &Change, operation: Operation) -> Node {
-    let address = &change.address;
-    // A replacement that creates first deposes the old object: it sets it aside under a new key.
-    let creates_first = (change.action == Action::CreateThenDelete).then(|| EcoString::inline("00000000"));
-    let deposed = change.deposed.clone().or(creates_first);
-    let name = match (operation, deposed) {
-        (Operation::Destroy, Some(key)) => eco_format!("{address} (destroy deposed {key})"),
-        (Operation::Destroy, None) => eco_format!("{address} (destroy)"),
-        (Operation::Forget, Some(key)) => eco_format!("{address} (forget deposed {key})"),
-        (Operation::Forget, None) => eco_format!("{address} (forget)"),
-        _ => address.text().clone(),
+    let removal = |verb| match &change.deposed {
+        Some(key) => Suffix::Other(eco_format!(" ({verb} deposed {key})")),
+        None if change.action == Action::CreateThenDelete => Suffix::OldCopy,
+        None => Suffix::Removal(verb),
     };
-    let span = change.block.as_ref().map(|block| block.whole);
-    Node { name, address: address.clone(), kind: NodeKind::Operation { change: id, operation }, span }
+    let suffix = match operation {
+        Operation::Destroy => removal("destroy"),
+        Operation::Forget => removal("forget"),
+        _ => Suffix::None,
+    };
+    Node::new(&change.address, suffix, NodeKind::Operation { change: id, operation }, change.span())
 }

@@ -8,10 +8,9 @@
 
 use std::collections::hash_map::Entry;
 
-use ecow::EcoString;
 use planscope_address::ResourceMode;
 use planscope_graph::{NodeId, PassLabel, Remark};
-use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
+use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Suffix};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::{Builder, OperationNode};
@@ -32,10 +31,8 @@ pub(super) fn add(builder: &mut Builder<'_>) {
     let reads: Vec<_> = steps.iter().filter_map(nested).collect();
     let Some(&(first, _)) = reads.first() else { return };
 
-    let name = EcoString::from("(execute checks)");
-    let span = graph.node(first).span;
-    let gate =
-        graph.add_node(Node { address: Address::label(name.clone()), name, kind: NodeKind::CheckGate, span });
+    let (address, span) = (Address::label("(execute checks)"), graph.node(first).span);
+    let gate = graph.add_node(Node::new(&address, Suffix::None, NodeKind::CheckGate, span));
     let waiters = waiters(graph, steps.iter().filter(|step| is_change(step)).map(|step| step.node));
     for step in steps.iter().filter(|step| nested(step).is_none()) {
         let remark = choose(step, waiters.get(&step.node).copied());

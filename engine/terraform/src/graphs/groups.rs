@@ -2,7 +2,7 @@
 
 use ecow::eco_format;
 use planscope_graph::NodeId;
-use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
+use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Suffix};
 use planscope_syntax::Span;
 
 /// Returns a node that is done when all of `members` are: a new junction, the only member, or `None` if there
@@ -15,7 +15,8 @@ pub(super) fn all_of(graph: &mut OrderGraph, mut members: Vec<(NodeId, Option<Sp
     }
     let name = eco_format!("(group {})", graph.node_bound());
     let address = Address::label("a group");
-    let junction = graph.add_node(Node { name, address, kind: NodeKind::Junction, span: None });
+    let junction =
+        graph.add_node(Node { name, address, suffix: Suffix::None, kind: NodeKind::Junction, span: None });
     for (member, span) in members {
         graph.add_edge(junction, member, EdgeReason { kind: EdgeKind::Member, span });
     }

@@ -13,7 +13,7 @@ mod unused;
 
 use ecow::EcoVec;
 use planscope_graph::{EdgeId, NodeId, PassLabel};
-use planscope_plan::{CheckId, EdgeKind, Node, NodeKind, OrderGraph, ResourceMode};
+use planscope_plan::{CheckId, EdgeKind, Node, NodeKind, OrderGraph, ResourceMode, Suffix};
 
 use crate::declarations::{Declaration, DeclarationId, Declarations, Kind, Use};
 use crate::outcome::{PlannedChange, numbered};
@@ -69,24 +69,21 @@ impl std::ops::Index<DeclarationId> for DeclarationNodes {
 }
 
 /// The suffix that the real tools add to a declaration's address to name its node, and the node's kind.
-fn describe(
-    declaration: &Declaration<'_>,
-    checks: &mut impl Iterator<Item = CheckId>,
-) -> (&'static str, NodeKind) {
+fn describe(declaration: &Declaration<'_>, checks: &mut impl Iterator<Item = CheckId>) -> (Suffix, NodeKind) {
     let block = |mode| NodeKind::Block { mode, changes: EcoVec::new() };
     match declaration.kind {
-        Kind::Variable { .. } if declaration.module.index() == 0 => ("", NodeKind::Variable),
-        Kind::Variable { .. } => (" (expand)", NodeKind::Variable),
-        Kind::Local(_) => (" (expand)", NodeKind::Local),
-        Kind::Output(_) => (" (expand)", NodeKind::Output),
-        Kind::Resource(resource) => (" (expand)", block(resource.address.mode)),
-        Kind::Action(_) => (" (expand)", block(ResourceMode::Action)),
-        Kind::Check(_) => (" (expand)", NodeKind::Check(checks.next().unwrap_or(CheckId(0)))),
-        Kind::Provider(_) => ("", NodeKind::Provider),
-        Kind::ModuleStart { .. } => (" (expand)", NodeKind::ModuleStart),
-        Kind::ModuleEnd { .. } => (" (close)", NodeKind::ModuleEnd),
-        Kind::RemoteModule(_) => (" (expand)", NodeKind::RemoteModule),
-        Kind::Missing => (" (missing)", NodeKind::Missing),
+        Kind::Variable { .. } if declaration.module.index() == 0 => (Suffix::None, NodeKind::Variable),
+        Kind::Variable { .. } => (Suffix::Expand, NodeKind::Variable),
+        Kind::Local(_) => (Suffix::Expand, NodeKind::Local),
+        Kind::Output(_) => (Suffix::Expand, NodeKind::Output),
+        Kind::Resource(resource) => (Suffix::Expand, block(resource.address.mode)),
+        Kind::Action(_) => (Suffix::Expand, block(ResourceMode::Action)),
+        Kind::Check(_) => (Suffix::Expand, NodeKind::Check(checks.next().unwrap_or(CheckId(0)))),
+        Kind::Provider(_) => (Suffix::None, NodeKind::Provider),
+        Kind::ModuleStart { .. } => (Suffix::Expand, NodeKind::ModuleStart),
+        Kind::ModuleEnd { .. } => (Suffix::Other(" (close)".into()), NodeKind::ModuleEnd),
+        Kind::RemoteModule(_) => (Suffix::Expand, NodeKind::RemoteModule),
+        Kind::Missing => (Suffix::Other(" (missing)".into()), NodeKind::Missing),
     }
 }
 

@@ -1,8 +1,9 @@
 //! The plan graph: which declarations must be evaluated before which.
 
+use ecow::eco_format;
 use planscope_eval::Flavor;
 use planscope_graph::{Direction, PassLabel};
-use planscope_plan::{Action, EdgeKind, Node, NodeKind, OrderGraph};
+use planscope_plan::{Action, EdgeKind, Node, NodeKind, OrderGraph, Suffix};
 
 use super::{
     DECLARATIONS, DeclarationNodes, MODULES, PROVIDERS, REFERENCES, attach_changes, drop_unselected, pass_of,
@@ -94,11 +95,15 @@ fn add_orphans(graph: &mut OrderGraph, planned: &[PlannedChange]) {
         numbered(planned).filter(|(_, planned)| planned.declaration.is_none())
     {
         let suffix = match &change.deposed {
-            Some(key) => &format!(" (deposed {key})"),
-            None if matches!(change.action, Action::Delete | Action::Forget) => " (orphan)",
-            None => " (import)",
+            Some(key) => eco_format!(" (deposed {key})"),
+            None if matches!(change.action, Action::Delete | Action::Forget) => " (orphan)".into(),
+            None => " (import)".into(),
         };
-        let span = change.block.as_ref().map(|block| block.whole);
-        graph.add_node(Node::new(&change.address, suffix, NodeKind::Orphan(id), span));
+        graph.add_node(Node::new(
+            &change.address,
+            Suffix::Other(suffix),
+            NodeKind::Orphan(id),
+            change.span(),
+        ));
     }
 }

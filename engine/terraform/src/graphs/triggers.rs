@@ -6,10 +6,12 @@
 
 use std::collections::BTreeMap;
 
-use ecow::EcoVec;
+use ecow::{EcoVec, eco_format};
 use planscope_config::{ActionRef, ActionTrigger};
 use planscope_graph::{NodeId, PassLabel};
-use planscope_plan::{EdgeKind, EdgeReason, Invocation, InvocationId, Item, Node, NodeKind, Operation};
+use planscope_plan::{
+    EdgeKind, EdgeReason, Invocation, InvocationId, Item, Node, NodeKind, Operation, Suffix,
+};
 use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, OperationNode};
@@ -58,7 +60,12 @@ fn group_invocations(builder: &mut Builder<'_>, invocations: &[Invocation]) -> I
     for (id, invocation) in (0..).map(InvocationId).zip(invocations) {
         let Some(trigger) = &invocation.trigger else {
             let kind = NodeKind::Invocation([id].into());
-            builder.graph.add_node(Node::new(&invocation.action, " (invoke)", kind, Some(invocation.span)));
+            builder.graph.add_node(Node::new(
+                &invocation.action,
+                Suffix::Other(" (invoke)".into()),
+                kind,
+                Some(invocation.span),
+            ));
             continue;
         };
         let resource = trigger.resource.to_instance();
@@ -120,9 +127,9 @@ fn add_entry(
     let resource = &declarations[id];
     let action = declarations.find(resource.module, Item::Resource(entry.action.clone()));
     let address = resource.address.module().child(Item::Resource(entry.action.clone()));
-    let suffix = format!(" triggered by {} {suffix}", resource.address);
+    let suffix = Suffix::Other(eco_format!(" triggered by {} {suffix}", resource.address));
     let node =
-        builder.graph.add_node(Node::new(&address, &suffix, NodeKind::Invocation(runs), Some(trigger.span)));
+        builder.graph.add_node(Node::new(&address, suffix, NodeKind::Invocation(runs), Some(trigger.span)));
     if let Some(action) = action {
         let reason = EdgeReason { kind: EdgeKind::InstanceOf, span: Some(entry.span) };
         builder.graph.add_edge(node, builder.nodes[action], reason);

@@ -97,7 +97,7 @@ impl Walk<'_> {
                 let hint = format!("Pick one with {address}[0].{name}, or all with {address}[*].{name}.");
                 Some(Diagnostic::error("Missing instance key", detail).at(span).with_hint(hint))
             }
-            // After a block with `for_each`, a name may be a key.
+            // With `for_each`, the `x` in `aws_vpc.a.x` may be an instance key, so it is not checked as an attribute.
             (Repetition::ForEach(_), true, _) | (_, _, None) => None,
             (_, _, Some(name)) => {
                 lacks(&self.type_of(resource)?, name, resource).map(|error| error.at(used.rest[0].span))

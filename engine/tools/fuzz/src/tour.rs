@@ -150,7 +150,7 @@ impl Tour {
     fn lookups(&mut self) {
         self.ask(Query::Share(Default::default()));
         self.ask(Query::Explain(ExplainQuery::Modules));
-        self.ask(Query::Lookup(Lookup::Matches { find: "a".into(), most: 8 }));
+        self.ask(Query::Lookup(Lookup::Matches { find: "a".into(), limit: 8 }));
         self.ask(Query::Lookup(Lookup::Rows { find: String::new(), range: 1..20 }));
     }
 

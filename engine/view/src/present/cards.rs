@@ -15,9 +15,10 @@ impl Presenter<'_> {
     pub(super) fn card(&self, card: &Card) -> Node {
         let mut node = match card.kind {
             CardKind::Single => {
-                let is_block =
-                    matches!(self.scene.graph.node(card.members[0]).kind, plan::NodeKind::Block { .. });
+                let node = self.scene.graph.node(card.members[0]);
+                let is_block = matches!(node.kind, plan::NodeKind::Block { .. });
                 Node {
+                    short_name: node.short_name(),
                     instance_of: card.fold_key.clone().filter(|_| !is_block),
                     ..self.single(card.members[0])
                 }

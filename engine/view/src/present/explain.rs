@@ -13,12 +13,12 @@ use super::Presenter;
 const MAX_CONCERNS: usize = 20;
 
 impl Presenter<'_> {
-    pub fn explain(&self, explainer: &Explainer<'_>, inquiry: &ExplainQuery) -> ExplainReply {
+    pub fn explain(&self, explainer: &Explainer<'_>, query: &ExplainQuery) -> ExplainReply {
         let explained = |answers: Vec<_>| ExplainReply {
             explanations: self.explanations(answers),
             ..ExplainReply::default()
         };
-        match inquiry {
+        match query {
             ExplainQuery::Unknown(UnknownRef { address, attribute, origin }) => {
                 let path = attribute.as_deref().map(Path::attribute).unwrap_or_default();
                 let origin = Origin::new(origin.0.as_str(), origin.1.as_str());

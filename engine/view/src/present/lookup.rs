@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use planscope_look::name_matches;
+use planscope_plan::Suffix;
 use planscope_protocol::{Lookup, LookupResult, Matches, Reason, Row, Rows};
 
 use super::Presenter;
@@ -14,7 +15,7 @@ use crate::scene::CardKind;
 impl Presenter<'_> {
     pub fn look_up(&self, lookup: &Lookup) -> LookupResult {
         match lookup {
-            Lookup::Matches { find, most } => LookupResult::Matches(self.matches(find, *most as usize)),
+            Lookup::Matches { find, limit } => LookupResult::Matches(self.matches(find, *limit as usize)),
             Lookup::Rows { find, range } => LookupResult::Rows(self.rows(find, range)),
             Lookup::Reasons { from, to } => LookupResult::Reasons(self.reasons_between(from, to)),
         }
@@ -29,7 +30,9 @@ impl Presenter<'_> {
             if matches!(card.kind, CardKind::Single | CardKind::Instances | CardKind::Module | CardKind::Call)
                 && name_matches(&card.id, text)
             {
-                best.push((card.id.as_str(), Match::Card(index)));
+                let node = card.members.first().map(|&member| scene.graph.node(member));
+                let declared = node.filter(|it| it.suffix == Suffix::Expand && it.name == card.id.as_str());
+                best.push((declared.map_or(card.id.as_str(), |it| &it.address), Match::Card(index)));
             }
             for &member in card.members.iter().filter(|_| card.kind != CardKind::Junction) {
                 let address = scene.graph.node(member).address.as_str();
@@ -49,11 +52,9 @@ impl Presenter<'_> {
         }
         let count = best.len() as u32;
         // The shortest name is the nearest to what was typed: `r1` before `r10`.
-        best.sort_by_key(|&(name, _)| (name.trim_end_matches(" (expand)").len(), name));
+        best.sort_by_key(|&(name, _)| (name.len(), name));
         let mention = |(name, found): (&str, Match<'_>)| match found {
-            Match::Card(index) => {
-                reference(self.card(&scene.cards[index]), name.trim_end_matches(" (expand)"))
-            }
+            Match::Card(index) => reference(self.card(&scene.cards[index]), name),
             Match::Folded(node) => {
                 let face = planscope_protocol::Node { id: name.to_owned(), half: None, ..self.single(node) };
                 reference(face, name)

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use ecow::eco_format;
 use planscope_graph::{EdgeId, NodeId};
-use planscope_plan::{ChangeId, EdgeKind, EdgeReason, Item, Node, NodeKind, Operation, OrderGraph, Plan};
+use planscope_plan::{
+    ChangeId, EdgeKind, EdgeReason, Item, Node, NodeKind, Operation, OrderGraph, Plan, Suffix,
+};
 use planscope_protocol::{Action, Helper, Tab, ViewState};
 use planscope_simulate::{PassReplay, Snapshot};
 
@@ -164,12 +166,8 @@ fn add_instances(graph: &mut OrderGraph, plan: &Plan, block: NodeId, changes: &[
     let name = eco_format!("{} (instances)", declaration.name);
     let all = graph.add_node(Node { name, kind: NodeKind::Junction, ..declaration });
     for (change, planned) in changes.iter().filter_map(|&id| Some((id, plan.change(id)?))) {
-        let instance = graph.add_node(Node {
-            name: planned.address.text().clone(),
-            address: planned.address.clone(),
-            kind: NodeKind::Operation { change, operation: Operation::Verify },
-            span: declaration.span,
-        });
+        let kind = NodeKind::Operation { change, operation: Operation::Verify };
+        let instance = graph.add_node(Node::new(&planned.address, Suffix::None, kind, declaration.span));
         graph.add_edge(instance, block, EdgeReason { kind: EdgeKind::InstanceOf, span: None });
         graph.add_edge(all, instance, EdgeReason { kind: EdgeKind::Member, span: None });
     }

@@ -1,7 +1,7 @@
 //! Adds graph nodes for the closed modules that only Before calls. After has no declaration to make them from.
 
 use planscope_graph::{NodeId, PassLabel};
-use planscope_plan::{Action, Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Plan};
+use planscope_plan::{Action, Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Plan, Suffix};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BeforeSide, FoundSpot};
@@ -24,8 +24,8 @@ pub(super) fn add_nodes(before: &BeforeSide<'_>, found: &[FoundSpot], plan: &mut
         |kind: Kind<'_>, address: &str| matches!(kind, Kind::RemoteModule(_)) && removed.contains(address);
     let calls: Vec<DeclarationId> =
         declarations.iter().filter(|(_, it)| is_wanted(it.kind, &it.address)).map(|(id, _)| id).collect();
-    add_missing(&mut plan.plan_graph, declarations, &calls, " (orphan)");
-    let nodes = add_missing(&mut plan.apply_graph, declarations, &calls, " (destroy)");
+    add_missing(&mut plan.plan_graph, declarations, &calls, Suffix::Other(" (orphan)".into()));
+    let nodes = add_missing(&mut plan.apply_graph, declarations, &calls, Suffix::Removal("destroy"));
     order(&mut plan.apply_graph, declarations, nodes);
 }
 
@@ -34,7 +34,7 @@ fn add_missing(
     graph: &mut OrderGraph,
     declarations: &Declarations<'_>,
     calls: &[DeclarationId],
-    suffix: &str,
+    suffix: Suffix,
 ) -> FxHashMap<Address, Vec<NodeId>> {
     let closed = graph.nodes().filter(|(_, node)| node.kind == NodeKind::RemoteModule);
     let present: FxHashSet<Address> = closed.map(|(_, node)| node.address.clone()).collect();
@@ -44,7 +44,8 @@ fn add_missing(
         graph.begin_pass(REMOVED_MODULES);
     }
     let add = |call: &crate::declarations::Declaration<'_>| {
-        let node = graph.add_node(Node::new(&call.address, suffix, NodeKind::RemoteModule, call.span));
+        let node =
+            graph.add_node(Node::new(&call.address, suffix.clone(), NodeKind::RemoteModule, call.span));
         (call.address.clone(), vec![node])
     };
     missing.into_iter().map(add).collect()

@@ -2,10 +2,10 @@ use planscope_protocol::{ExplainQuery, ExplainReply, Query, Reply, Side};
 
 use crate::page::Page;
 
-pub(crate) fn inquire(page: &mut Page, inquiry: ExplainQuery) -> ExplainReply {
-    match page.ask(Query::Explain(inquiry)) {
-        Reply::Explain(insight) => *insight,
-        other => panic!("no insight: {other:?}"),
+pub(crate) fn explain(page: &mut Page, query: ExplainQuery) -> ExplainReply {
+    match page.ask(Query::Explain(query)) {
+        Reply::Explain(reply) => *reply,
+        other => panic!("no explanation: {other:?}"),
     }
 }
 
@@ -13,10 +13,10 @@ pub(crate) fn inquire(page: &mut Page, inquiry: ExplainQuery) -> ExplainReply {
 fn a_hover_counts_as_the_editor_does() {
     let mut page = Page::new("# 😀é\r\nlocals {\r\n  a = upper(\"x\")\r\n}");
     let hover = |offset| ExplainQuery::Hover { side: Side::After, path: "main.tf".into(), offset };
-    let insight = inquire(&mut page, hover(21));
-    assert_eq!(insight.values[0].text, "\"X\"");
-    assert_eq!(insight.place.map(|place| (place.start, place.end)), Some((21, 31)));
-    assert_eq!(inquire(&mut page, hover(9999)), ExplainReply::default());
+    let reply = explain(&mut page, hover(21));
+    assert_eq!(reply.values[0].text, "\"X\"");
+    assert_eq!(reply.place.map(|place| (place.start, place.end)), Some((21, 31)));
+    assert_eq!(explain(&mut page, hover(9999)), ExplainReply::default());
 }
 
 #[test]
@@ -28,8 +28,8 @@ fn each_unknown_row_of_a_diff_asks_about_itself() {
     let answers = rows
         .into_iter()
         .filter_map(|row| row.unknown)
-        .map(|it| inquire(&mut page, ExplainQuery::Unknown(it)));
-    let questions: Vec<String> = answers.map(|insight| insight.explanations[0].question.clone()).collect();
+        .map(|it| explain(&mut page, ExplainQuery::Unknown(it)));
+    let questions: Vec<String> = answers.map(|reply| reply.explanations[0].question.clone()).collect();
     let expected = ["id", "input[0]", "input[1]", "output"];
     assert_eq!(
         questions,
