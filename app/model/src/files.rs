@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use planscope_workspace::kind::{MODULE_MANIFEST, VARIABLE_ENDINGS};
-use planscope_workspace::{File, FileKind, Side, Workspace, without_byte_order_mark};
+use planscope_workspace::kind::{MODULE_MANIFEST, numbered_path};
+use planscope_workspace::{File, Side, Workspace, without_byte_order_mark};
 
 use crate::private::follow_rename;
 
@@ -81,15 +81,9 @@ pub fn add_moved_blocks(files: &mut Vec<File>, blocks: &str) -> &'static str {
 
 /// `wanted` or, if that is taken, a numbered path such as `main-2.tf`.
 pub fn unused_path(files: &[File], wanted: &str) -> String {
-    let name_start = wanted.rfind('/').map_or(0, |slash| slash + 1);
-    let dot = wanted[name_start..].find('.').map_or(wanted.len(), |dot| name_start + dot);
-    let (stem, extension) = wanted.split_at(dot);
-    // A numbered `terraform.tfvars` would not be read unless it ends in `.auto.tfvars`.
-    let auto = if extension.starts_with(".tfvars") { ".auto" } else { "" };
-    let numbered = (2..).map(|number: usize| format!("{stem}-{number}{auto}{extension}"));
-    (std::iter::once(wanted.to_owned()).chain(numbered))
-        .find(|path| files.iter().all(|file| file.path != *path))
-        .unwrap_or_default()
+    let numbered = (2..).map(|number| numbered_path(wanted, number));
+    let mut paths = std::iter::once(wanted.to_owned()).chain(numbered);
+    paths.find(|path| files.iter().all(|file| file.path != *path)).unwrap_or_default()
 }
 
 /// The path for a tab that is renamed from `old` to `typed`, or why it cannot be.
@@ -120,24 +114,9 @@ pub(crate) fn clean_path(path: &str) -> String {
     parts.join("/")
 }
 
-pub fn is_configuration(file: &File) -> bool {
-    file.kind() == FileKind::Configuration
-}
-
 /// Whether the file helps to order a real tool's plan, for which only references and module calls count.
 pub(crate) fn is_plan_source(file: &File) -> bool {
-    is_configuration(file) || file.path == MODULE_MANIFEST
-}
-
-pub(crate) fn is_variable_file(file: &File) -> bool {
-    file.kind() == FileKind::Variables
-}
-
-/// The name under which a variable file would be loaded with no flag. `None` if it has such a name already.
-pub(crate) fn automatic_name(file: &File) -> Option<String> {
-    let (stem, ending) = VARIABLE_ENDINGS.iter().find_map(|it| Some((file.path.strip_suffix(it)?, it)))?;
-    let name = stem.rsplit('/').next()?;
-    (stem != "terraform" && !stem.ends_with(".auto")).then(|| format!("{name}.auto{ending}"))
+    file.is_configuration() || file.path == MODULE_MANIFEST
 }
 
 /// A few paths as prose: "`a`, `b`, `c` and 4 more".

@@ -6,10 +6,11 @@ mod root;
 use std::collections::BTreeSet;
 
 use planscope_workspace::detect::{self, OutputKind};
-use planscope_workspace::{File, Side, TextKind, Workspace};
+use planscope_workspace::kind::automatic_name;
+use planscope_workspace::{File, Side, TextKind, Workspace, declares_resource};
 use serde::Deserialize;
 
-use crate::files::{automatic_name, editor_text, is_configuration, is_variable_file, unused_path};
+use crate::files::{editor_text, unused_path};
 use crate::paste::repeat::is_new_version;
 use crate::paste::{Paste, PasteTarget, Placed, output};
 use crate::private::{keeping_marks, mark};
@@ -36,7 +37,7 @@ pub struct OpenedFiles {
 impl OpenedFiles {
     /// Whether all the files are variable files, which serve whatever configuration is open.
     pub fn is_only_values(&self) -> bool {
-        self.files.iter().all(is_variable_file)
+        self.files.iter().all(File::is_variable_file)
     }
 
     /// Whether the files should start a draft of their own. See [`Paste::stands_alone`].
@@ -71,7 +72,7 @@ impl OpenedFiles {
     }
 
     fn has_configuration(&self) -> bool {
-        self.files.iter().any(is_configuration)
+        self.files.iter().any(File::is_configuration)
     }
 
     fn place_each(self, workspace: &mut Workspace, mut side: Side) -> Placed {
@@ -97,7 +98,7 @@ impl OpenedFiles {
                 continue;
             }
             let is_listed = workspace.settings.variable_files_of(side).contains(&file.path);
-            if let Some(name) = automatic_name(&file).filter(|_| !is_listed) {
+            if let Some(name) = automatic_name(&file.path).filter(|_| !is_listed) {
                 remarks.push(format!("`{}` is now `{name}`, so that it is read.", file.path));
                 file.path = name;
             }
@@ -130,12 +131,10 @@ fn by_content(file: &File, role: Option<FileRole>, is_alone: bool) -> Option<Pas
         Some(FileRole::State) => of_kind(TextKind::State),
         Some(FileRole::Template) => of_kind(TextKind::Template),
         Some(FileRole::Parameters) => of_kind(TextKind::Parameters),
-        _ if !is_alone || is_configuration(file) || is_variable_file(file) => None,
+        _ if !is_alone || file.is_configuration() || file.is_variable_file() => None,
         _ => Some(Paste::read(&file.text)).filter(|paste| match paste {
             // A configuration that was saved as `main.txt`, or an attachment that lost its ending.
-            Paste::Text(TextKind::Configuration, text) => {
-                text.lines().any(|line| line.starts_with("resource \""))
-            }
+            Paste::Text(TextKind::Configuration, text) => declares_resource(text),
             Paste::Text(TextKind::Variables | TextKind::JsonConfiguration, _) => false,
             _ => true,
         }),

@@ -6,8 +6,8 @@ pub(crate) mod repeat;
 mod split;
 mod stack;
 
-use planscope_workspace::detect::OutputKind;
-use planscope_workspace::{File, FileKind, Side, TextKind, Workspace, kind};
+use planscope_workspace::detect::{OutputKind, lacks_start};
+use planscope_workspace::{File, FileKind, Side, TextKind, Workspace, kind, mentions_resource};
 
 use crate::files::{FIRST_FILE, editor_text, keep_a_file_on_each_side, listed, unused_path};
 use crate::private::keeping_marks;
@@ -72,16 +72,13 @@ impl Paste {
         };
         match (kind, target) {
             // Only the start of a plan is placed. A later piece is meant for a comment, or continues a plan that was cut.
-            (TextKind::Output(OutputKind::PlanText), PasteTarget::Cursor) => {
-                text.contains("will perform the following")
-            }
-            (TextKind::Output(OutputKind::Log), PasteTarget::Cursor) => text.contains("\"version\""),
+            (TextKind::Output(kind), PasteTarget::Cursor) => !lacks_start(*kind, text),
             (TextKind::State | TextKind::Output(_), _) | (_, PasteTarget::Page) => true,
             (_, PasteTarget::Cursor) => false,
             (_, PasteTarget::WholeFile(path)) if output::is_output_path(path) => true,
             (TextKind::Template | TextKind::Parameters, _) => true,
-            (TextKind::Configuration, PasteTarget::WholeFile(path)) if path.starts_with("template.") => {
-                text.contains("resource \"")
+            (TextKind::Configuration, PasteTarget::WholeFile(path)) if kind::has_template_name(path) => {
+                mentions_resource(text)
             }
             // Any other kind of file may hold anything.
             (_, PasteTarget::WholeFile(path)) => {
@@ -183,7 +180,7 @@ fn place_text(
     let landed_on = files.iter().position(|file| match target {
         // Text that needs a name of its own takes over only an empty tab.
         PasteTarget::WholeFile(path) => file.path == path && (name.is_none() || file.is_blank()),
-        PasteTarget::Page | PasteTarget::Cursor => file.is_blank() && file.path.ends_with(".tf"),
+        PasteTarget::Page | PasteTarget::Cursor => file.is_blank() && kind::is_shared_native(&file.path),
     });
     let old_path = landed_on.map(|index| files.remove(index).path);
     let path = unused_path(files, name.or(old_path.as_deref()).unwrap_or(FIRST_FILE));

@@ -40,6 +40,14 @@ impl File {
         self.text.trim().is_empty()
     }
 
+    pub fn is_configuration(&self) -> bool {
+        self.kind() == FileKind::Configuration
+    }
+
+    pub fn is_variable_file(&self) -> bool {
+        self.kind() == FileKind::Variables
+    }
+
     pub fn is_state(&self) -> bool {
         FileKind::of_any_case(&self.path) == FileKind::State
     }
@@ -47,7 +55,7 @@ impl File {
     /// Whether this is a CloudFormation template. A file named `template.yaml` stays one while it is half written.
     pub fn is_template(&self) -> bool {
         let is_named =
-            self.path.to_ascii_lowercase().starts_with("template.") && kind::is_json_or_yaml(&self.path);
+            kind::has_template_name(&self.path.to_ascii_lowercase()) && kind::is_json_or_yaml(&self.path);
         (is_named && !self.is_blank()) || looks_like_template(&self.text)
     }
 

@@ -10,7 +10,7 @@ pub const MODULE_MANIFEST: &str = ".terraform/modules/modules.json";
 
 /// Each of OpenTofu's own endings, with the shared ending that it hides: `main.tofu` is read instead of `main.tf`.
 pub const TOFU_ENDINGS: [(&str, &str); 2] = [(".tofu", ".tf"), (".tofu.json", ".tf.json")];
-pub const VARIABLE_ENDINGS: [&str; 2] = [".tfvars", ".tfvars.json"];
+const VARIABLE_ENDINGS: [&str; 2] = [".tfvars", ".tfvars.json"];
 const CONFIGURATION_ENDINGS: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
 const YAML_ENDINGS: [&str; 2] = [".yaml", ".yml"];
 /// For `templatefile`, and not for CloudFormation.
@@ -50,6 +50,16 @@ pub fn is_terraform_source(path: &str) -> bool {
 /// Whether the real tools parse the file as JSON, and not as native syntax.
 pub fn is_json(path: &str) -> bool {
     path.ends_with(".json")
+}
+
+/// Whether the file is a configuration in native syntax that both tools read.
+pub fn is_shared_native(path: &str) -> bool {
+    path.ends_with(".tf")
+}
+
+/// Whether the file is named like `template.yaml`, as a pasted CloudFormation template is.
+pub fn has_template_name(path: &str) -> bool {
+    path.starts_with("template.")
 }
 
 pub fn is_yaml(path: &str) -> bool {
@@ -92,6 +102,21 @@ pub fn automatic_variable_files<'a>(paths: impl IntoIterator<Item = &'a str>) ->
     loaded.retain(|path| is_standard(path) || is_automatic(path));
     loaded.sort_by_key(|path| (!is_standard(path), *path));
     loaded
+}
+
+/// The name under which a variable file would be loaded with no flag. `None` if it has such a name already.
+pub fn automatic_name(path: &str) -> Option<String> {
+    let (stem, ending) = VARIABLE_ENDINGS.iter().find_map(|it| Some((path.strip_suffix(it)?, it)))?;
+    (stem != "terraform" && !stem.ends_with(".auto")).then(|| format!("{}.auto{ending}", split_path(stem).1))
+}
+
+/// The path of a numbered copy, such as `main-2.tf`.
+pub fn numbered_path(path: &str, number: usize) -> String {
+    let name = split_path(path).1;
+    let ending = name.find('.').map_or("", |dot| &name[dot..]);
+    // A numbered `terraform.tfvars` would not be read unless it ends in `.auto.tfvars`.
+    let auto = if ending.starts_with(".tfvars") { ".auto" } else { "" };
+    format!("{}-{number}{auto}{ending}", &path[..path.len() - ending.len()])
 }
 
 /// Whether the file is a state or a copy of one, such as `terraform.tfstate.backup`.

@@ -30,5 +30,5 @@ pub use root::{ListedFile, Listing, Root, RootFiles, RootKind};
 pub use settings::{Digests, FromRoot, Private, Settings, StackSettings, Withheld};
 pub use template::looks_like_template;
 pub use text::{decode_text, without_byte_order_mark};
-pub use text_kind::{TextKind, looks_like_configuration};
+pub use text_kind::{TextKind, declares_resource, looks_like_configuration, mentions_resource};
 pub use workspace::{Prior, Workspace};

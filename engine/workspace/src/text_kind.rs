@@ -83,6 +83,18 @@ fn is_only_assignments(text: &str) -> bool {
         && items.all(|(_, line)| line.split_once('=').is_some_and(|(name, _)| is_name(name.trim())))
 }
 
+const RESOURCE_HEADER: &str = "resource \"";
+
+/// Whether a line starts with the header of a `resource` block.
+pub fn declares_resource(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with(RESOURCE_HEADER))
+}
+
+/// As [`declares_resource`], but the header may stand anywhere in its line.
+pub fn mentions_resource(text: &str) -> bool {
+    text.contains(RESOURCE_HEADER)
+}
+
 /// Whether a line opens a top-level block, or the text is JSON with resources.
 pub fn looks_like_configuration(text: &str) -> bool {
     let opens_block = |line: &str| {

@@ -60,8 +60,9 @@ impl OpenedFiles {
     /// The role of each of the files.
     pub(super) fn roles(&self, workspace: &Workspace, side: Side) -> Vec<Option<FileRole>> {
         // Beside a configuration, a template or a list of parameters is data that it deploys.
-        let is_stack = !self.has_configuration();
-        let has_template = is_stack && (workspace.is_stack() || self.files.iter().any(File::is_template));
+        let lacks_configuration = !self.has_configuration();
+        let has_template =
+            lacks_configuration && (workspace.is_stack() || self.files.iter().any(File::is_template));
         // A plan's JSON wins over its text without a question, so only plans in the winning form compete.
         let plan_kind = self.output(side).map(|(kind, _)| kind);
         let role = |file: &File| match Paste::read(&file.text) {
@@ -73,8 +74,8 @@ impl OpenedFiles {
                 (Some(kind) == plan_kind).then_some(FileRole::SavedPlan)
             }
             _ if self.root.is_some() => file.is_parameter_file().then_some(FileRole::Parameters),
-            Paste::Text(TextKind::Template, _) => is_stack.then_some(FileRole::Template),
-            Paste::Text(TextKind::Parameters, _) => is_stack.then_some(FileRole::Parameters),
+            Paste::Text(TextKind::Template, _) => lacks_configuration.then_some(FileRole::Template),
+            Paste::Text(TextKind::Parameters, _) => lacks_configuration.then_some(FileRole::Parameters),
             _ => (has_template && file.is_parameter_file()).then_some(FileRole::Parameters),
         };
         self.files.iter().map(role).collect()

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use planscope_look::counted;
+use planscope_workspace::kind::automatic_name;
 use planscope_workspace::{File, Side, Workspace, detect};
 
 use super::OpenedFiles;
-use crate::files::{FIRST_FILE, automatic_name, listed};
+use crate::files::{FIRST_FILE, listed};
 use crate::paste::Placed;
 use crate::private::mark;
 
@@ -17,7 +18,7 @@ pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: O
     let unread_plans = opened.unread.into_iter().filter(is_saved_plan);
     let plans: Vec<String> = plans.into_iter().chain(unread_plans).map(|file| file.path).collect();
     let mut remarks = vec![format!("Opened `{root}` in {side:?}: {}.", counted(files.len(), "file"))];
-    if let Some((unread, name)) = files.iter().find_map(|file| Some((file, automatic_name(file)?))) {
+    if let Some((unread, name)) = files.iter().find_map(|file| Some((file, automatic_name(&file.path)?))) {
         remarks.push(format!("`{}` is not read unless you rename it to `{name}`.", unread.path));
     }
     if !plans.is_empty() {

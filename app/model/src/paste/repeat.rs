@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use planscope_workspace::kind::{is_json, is_override};
+use planscope_workspace::kind::{automatic_name, is_json, is_override};
 use planscope_workspace::{File, FileKind, split_path};
 
 use super::outline::{items, keys};
-use crate::files::{automatic_name, is_configuration};
 
 /// Text that repeats less than one in this many of a file's blocks is an excerpt, and not a new version.
 const EXCERPT_SHARE: usize = 3;
@@ -44,13 +43,13 @@ pub(super) fn place(
     });
     let overlaps = overlaps.map(|file| (Overlap::new(file, &pasted_keys), file));
     // Another module may declare the same names, and another variable file may set them.
-    let would_clash = |file: &File| folder(&file.path).is_empty() && is_configuration(file);
+    let would_clash = |file: &File| folder(&file.path).is_empty() && file.is_configuration();
     let (overlap, file) = overlaps
         .filter(|(overlap, file)| overlap.is_most_of_both() || (overlap.shared > 0 && would_clash(file)))
         .max_by_key(|(overlap, file)| (overlap.shared, would_clash(file)))?;
 
     let path = file.path.clone();
-    let is_hcl = is_configuration(file) && !is_json(&path);
+    let is_hcl = file.is_configuration() && !is_json(&path);
     let report = if is_hcl && overlap.shared * EXCERPT_SHARE < overlap.in_file {
         file.text = with_blocks_of(&file.text, &pasted.text);
         format!("Read as a part of `{path}`. Its other blocks stay.")
@@ -70,7 +69,7 @@ pub(super) fn place(
 
 /// Whether `new` is `old` under another name, such as `main (1).tf`.
 pub(crate) fn is_new_version(new: &File, old: &File) -> bool {
-    is_configuration(new)
+    new.is_configuration()
         && is_same_kind(old, new)
         && folder(&old.path) == folder(&new.path)
         && Overlap::new(old, &keys(new)).is_most_of_both()
@@ -115,7 +114,7 @@ fn is_same_kind(one: &File, other: &File) -> bool {
     let kind = |file: &File| {
         let is_read = match file.kind() {
             FileKind::Configuration => !is_override(split_path(&file.path).1),
-            FileKind::Variables => !is_json(&file.path) && automatic_name(file).is_none(),
+            FileKind::Variables => !is_json(&file.path) && automatic_name(&file.path).is_none(),
             FileKind::State | FileKind::Other => false,
         };
         is_read.then(|| (file.kind(), is_json(&file.path)))

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_look::counted;
 use planscope_page_model::attach::{attach, is_needed};
-use planscope_page_model::files::{FIRST_FILE, is_configuration};
+use planscope_page_model::files::FIRST_FILE;
 use planscope_page_model::open::OpenedFiles;
 use planscope_protocol::{File, Side};
 use wasm_bindgen::prelude::*;
@@ -59,7 +59,7 @@ pub(crate) fn pick_module(page: Page, then: impl FnOnce(&OpenedFiles) + 'static)
                 return page.notices.warn("The folder could not be read. Try again, or paste its files.");
             }
         };
-        match picked.files.iter().any(|file| !file.path.contains('/') && is_configuration(file)) {
+        match picked.files.iter().any(|file| !file.path.contains('/') && file.is_configuration()) {
             true => then(&picked),
             false => page
                 .notices

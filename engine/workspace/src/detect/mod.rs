@@ -44,6 +44,15 @@ pub fn detect(text: &str) -> Option<OutputKind> {
     }
 }
 
+/// Whether `text` is a later piece of a plan's text or of a log, which lacks the opening lines.
+pub fn lacks_start(kind: OutputKind, text: &str) -> bool {
+    match kind {
+        OutputKind::PlanText => !text.contains("will perform the following"),
+        OutputKind::Log => !text.contains("\"version\""),
+        _ => false,
+    }
+}
+
 /// A zip archive that has an entry named `tfplan`.
 fn is_binary_plan(text: &str) -> bool {
     text.starts_with("PK\x03\x04") && text.contains("tfplan")
