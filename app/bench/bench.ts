@@ -25,10 +25,10 @@ export interface Row {
 
 export interface Case {
   name: string;
-  measure(): Line[] | Promise<Line[]>;
+  measure(): Comparison[] | Promise<Comparison[]>;
 }
 
-export interface Line {
+export interface Comparison {
   /** What is measured, where a case has several lines. */
   aspect?: string;
   ours: string;
@@ -45,7 +45,7 @@ export interface Target {
 
 /** A case for each workload, or for each that has this many `instances`. */
 export function eachWorkload(
-  measure: (bench: Bench, workload: Workload) => Line[] | Promise<Line[]>,
+  measure: (bench: Bench, workload: Workload) => Comparison[] | Promise<Comparison[]>,
   instances?: number,
 ): Row["cases"] {
   return (bench) =>
@@ -55,7 +55,7 @@ export function eachWorkload(
 }
 
 /** The cells that compare our time with that of the program `peer`. */
-export function speedUp(seconds: number, peer: string, peerSeconds: number): Line {
+export function speedUp(seconds: number, peer: string, peerSeconds: number): Comparison {
   const result = `${times(peerSeconds / seconds)} faster`;
   return { ours: duration(seconds), against: `${peer} ${duration(peerSeconds)}`, result };
 }

@@ -4,7 +4,7 @@ import { cpus, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type Site, startSite } from "../e2e/site.ts";
-import type { Bench, Line, Row } from "./bench.ts";
+import type { Bench, Comparison, Row } from "./bench.ts";
 import { missing, run } from "./programs.ts";
 import { download } from "./rows/download.ts";
 import { frames } from "./rows/frames.ts";
@@ -66,7 +66,11 @@ function print(...cells: (string | undefined)[]): void {
   console.log(`| ${cells.map((cell) => cell ?? "").join(" | ")} |`);
 }
 
-function printLine(row: Row, name: string, { aspect, ours, against, result, target }: Line): void {
+function printComparison(
+  row: Row,
+  name: string,
+  { aspect, ours, against, result, target }: Comparison,
+): void {
   const verdict = target && (target.holds ? "holds" : "**missed**");
   print(aspect ? `${row.title}: ${aspect}` : row.title, name, ours, against, result, target?.text, verdict);
   if (target?.holds === false) process.exitCode = 1;
@@ -83,7 +87,7 @@ async function printRow(row: Row, bench: Bench): Promise<void> {
   if (absent.length > 0) return printUnmeasured(row, "", absent.join("; "));
   for (const { name, measure } of row.cases(bench)) {
     try {
-      for (const line of await measure()) printLine(row, name, line);
+      for (const line of await measure()) printComparison(row, name, line);
     } catch (error) {
       printUnmeasured(row, name, (error as Error).message);
     }

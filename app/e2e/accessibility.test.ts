@@ -5,10 +5,8 @@ import axe from "axe-core";
 import type { Page } from "playwright-core";
 import { folder, pick } from "./disk.ts";
 import { download, openFile } from "./exports.ts";
+import { test, type Visitor } from "./harness.ts";
 import { CHAIN, printed, resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 /** What axe rates as serious or critical. Only contrast depends on the theme. */
 async function barriers(page: Page): Promise<string[]> {
@@ -40,14 +38,13 @@ function audit(name: string, states: Record<string, (user: Visitor) => Promise<u
     }
     assert.deepEqual(found, []);
   };
-  test(`axe finds nothing serious in ${name}`, body, { viewport: { width, height: 860 } });
+  test(`axe finds nothing serious in ${name}`, { viewport: { width, height: 860 } }, body);
 }
 
 const click =
   (...names: (string | RegExp)[]) =>
-  async (user: Visitor) => {
-    for (const name of names) await user.click(name);
-  };
+  (user: Visitor) =>
+    user.click(...names);
 
 const open = (name: string | RegExp, content: string) => async (user: Visitor) => {
   await user.page.keyboard.press("Escape");
@@ -68,7 +65,7 @@ audit("the views of a plan", {
   selection: (user) => user.select("aws_security_group.web"),
   assumptions: click(/^Assumptions/, "Dependencies"),
   console: async (user) => {
-    await click("Console", "Changes")(user);
+    await user.click("Console", "Changes");
     await user.page.getByLabel("Expression").fill("aws_instance.web[0].id");
     await user.page.keyboard.press("Enter");
     await user.page.locator(".console pre").waitFor();
@@ -78,7 +75,7 @@ audit("the views of a plan", {
   player: click("Apply order", "Next round", "Next round"),
   failure: async (user) => {
     await user.select("aws_security_group.web");
-    await click("It fails", "Target it")(user);
+    await user.click("It fails", "Target it");
   },
   find: async (user) => {
     await user.page.getByLabel("Find").fill("web");
@@ -131,10 +128,10 @@ audit("stacks and imported plans", {
   },
   plan: async (user) => {
     await user.paste(printed("terraform-plan.txt"));
-    await click(/^Limits\s*\d/, "Changes")(user);
+    await user.click(/^Limits\s*\d/, "Changes");
   },
   replay: async (user) => {
-    await click("New")(user);
+    await user.click("New");
     await user.paste(printed("terraform-apply.jsonl"));
     await user.page.getByRole("list", { name: "Timeline" }).waitFor();
   },
@@ -148,7 +145,7 @@ audit(
     source: click("Source"),
     lesson: async (user) => {
       await user.openLesson("failures");
-      await click("Step 2", "Next round")(user);
+      await user.click("Step 2", "Next round");
     },
   },
   390,

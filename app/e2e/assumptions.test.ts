@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
 import { resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const server = (pattern: string) => `data "aws_ami" "base" {
   owners = ["self"]
@@ -70,8 +68,7 @@ test("a value of the wrong shape stays in its field, above the reason", async (u
   const field = user.page.getByRole("textbox", { name: `Value of ${key}` });
   const refusal = user.inspector.getByRole("alert");
   await user.compare(server("app-*"), server("app-*"));
-  await user.click(/^Assumptions/);
-  await user.click("Show all");
+  await user.click(/^Assumptions/, "Show all");
   for (const [text, reason] of [
     ['"ami-1"', /it is not an object.*such as \{ id/],
     ["{ idd = 1 }", /there is no attribute idd/],

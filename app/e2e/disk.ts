@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
+import type { Locator } from "playwright-core";
 import type { Visitor } from "./visitor.ts";
 
 export type Files = Record<string, string | Uint8Array>;
@@ -48,9 +49,14 @@ export async function zip(
 /** Opens a folder's path, or a list of files, through the menu. */
 export async function pick(user: Visitor, side: string, paths: string | string[]): Promise<void> {
   await user.button("Open").click();
-  const chooser = user.page.waitForEvent("filechooser");
   const section = user.page.locator(".menu-panel .section", { hasText: `Into ${side}` });
-  await section.getByText(Array.isArray(paths) ? "Files or a zip" : "A folder").click();
+  await pickWith(section.getByText(Array.isArray(paths) ? "Files or a zip" : "A folder"), paths);
+}
+
+/** Clicks a control that opens the file chooser, and chooses `paths` there. */
+export async function pickWith(control: Locator, paths: string | string[]): Promise<void> {
+  const chooser = control.page().waitForEvent("filechooser");
+  await control.click();
   await (await chooser).setFiles(paths);
 }
 
@@ -70,12 +76,13 @@ export async function drop(user: Visitor, side: string, files: string[]): Promis
   await session.send("Input.dispatchDragEvent", { type: "drop", ...drag });
 }
 
-/** Clicks, and returns the path of what that downloads. */
-export async function download(user: Visitor, text: string): Promise<string> {
-  const started = user.page.waitForEvent("download");
-  await user.page.getByText(text).click();
-  const file = await started;
+/** The path of the file that `act` downloads. */
+export async function saved(user: Visitor, act: () => Promise<void>): Promise<string> {
+  const [file] = await Promise.all([user.page.waitForEvent("download"), act()]);
   const path = join(folder({}), file.suggestedFilename());
   await file.saveAs(path);
   return path;
 }
+
+/** Clicks, and returns the path of what that downloads. */
+export const download = (user: Visitor, text: string) => saved(user, () => user.page.getByText(text).click());

@@ -1,20 +1,14 @@
 import assert from "node:assert/strict";
 import { folder, loose, pick } from "./disk.ts";
+import { test } from "./harness.ts";
 import { planText, resource } from "./samples.ts";
 import { pasteOutsideEditor, told } from "./source.ts";
-import { browserTests, Visitor } from "./visitor.ts";
-
-const test = browserTests();
+import { Visitor } from "./visitor.ts";
 
 const names = async (user: Visitor) =>
   Object.keys(await user.actions())
     .map((name) => name.split(".")[1])
     .sort();
-
-async function reload(user: Visitor): Promise<void> {
-  await user.page.reload();
-  await user.settle();
-}
 
 test("a tab and its duplicate each keep their own edits", async (user) => {
   await user.paste(resource("a"));
@@ -26,10 +20,10 @@ test("a tab and its duplicate each keep their own edits", async (user) => {
   await twin.append(resource("twin"));
   await user.page.bringToFront();
   await user.append(resource("first"));
-  await reload(user);
+  await user.reload();
   assert.deepEqual(await names(user), ["a", "first"]);
   await twin.page.bringToFront();
-  await reload(twin);
+  await twin.reload();
   assert.deepEqual(await names(twin), ["a", "twin"]);
   await twin.button("Examples").click();
   assert.equal(await twin.page.locator(".draft").count(), 2);
@@ -38,7 +32,7 @@ test("a tab and its duplicate each keep their own edits", async (user) => {
 test("what was pasted over is in the draft's history", async (user) => {
   await user.paste(resource("a") + resource("b") + resource("c") + resource("d") + resource("e"));
   await user.paste(resource("z"));
-  await reload(user);
+  await user.reload();
   await user.button("Examples").click();
   await user.page.getByText("1 earlier version").click();
   await user.page.locator(".history .menu-item").click();
@@ -82,21 +76,19 @@ test("a full storage is reported until there is room", async (user) => {
   await user.fillStorage();
   await user.paste(resource("a"));
   await user.page.getByText("storage is full").waitFor();
-  await user.click("Dismiss");
-  await user.click("New");
-  await user.click("Undo");
+  await user.click("Dismiss", "New", "Undo");
   await user.page.getByText("Your edits are not being saved").waitFor();
   await user.page.evaluate(() => localStorage.clear());
   await user.append(resource("b"));
   assert.equal(await user.page.getByText("Your edits are not being saved").count(), 0);
-  await reload(user);
+  await user.reload();
   assert.deepEqual(await names(user), ["a", "b"]);
 });
 
 test("a blocked storage is reported, and the page works without it", async (user) => {
   await user.page.addInitScript(`for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { get() { throw new DOMException("Denied", "SecurityError") } })`);
-  await reload(user);
+  await user.reload();
   await user.paste(resource("a"));
   await user.page.getByText("storage is blocked").waitFor();
   assert.deepEqual(await names(user), ["a"]);
@@ -114,9 +106,8 @@ for (const [what, replace] of [
       await replace(user, resource(`other_${index}`, `input = "${String(index).repeat(120)}"`));
       await user.node(`terraform_data.other_${index}`).waitFor();
     }
-    await reload(user);
-    await user.click("Examples");
-    await user.click(/^terraform_data\.typed/);
+    await user.reload();
+    await user.click("Examples", /^terraform_data\.typed/);
     assert.deepEqual(await names(user), ["typed"]);
   });
 }
@@ -141,7 +132,7 @@ test("Undo after opening a folder or a plan returns to the draft that was there"
   await told(user, "a workspace of its own");
   await user.click("Undo");
   await user.append(resource("more"));
-  await reload(user);
+  await user.reload();
   assert.deepEqual(await names(user), ["mine", "more"]);
   await user.button("Examples").click();
   assert.equal(await user.page.locator(".draft").count(), 1);

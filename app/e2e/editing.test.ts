@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { CHAIN, resource } from "./samples.ts";
-import { browserTests } from "./visitor.ts";
-
-const test = browserTests();
+import { test } from "./harness.ts";
+import { CHAIN, resource, state } from "./samples.ts";
 
 test("a paste replaces the example and is planned from nothing", async (user) => {
   await user.paste(CHAIN);
@@ -27,14 +25,7 @@ test("one paste with file-name comments becomes several files", async (user) => 
 
 test("a pasted state file becomes the Before side", async (user) => {
   await user.paste(resource("kept"));
-  const gone = {
-    mode: "managed",
-    type: "terraform_data",
-    name: "gone",
-    provider: 'provider["terraform.io/builtin/terraform"]',
-    instances: [{ schema_version: 0, attributes: { id: "1" } }],
-  };
-  await user.pasteAtFocus(JSON.stringify({ version: 4, lineage: "x", serial: 1, resources: [gone] }));
+  await user.pasteAtFocus(state("gone"));
   await user.button("terraform.tfstate").waitFor();
   assert.deepEqual(await user.actions(), {
     "terraform_data.kept": "create",
@@ -85,7 +76,7 @@ test("a syntax error names its line and keeps the text and the last good graph",
   await user.append('locals {\n  rocket = "🚀" @\n}\n');
   assert.equal(await user.settle(), "stale");
   assert.deepEqual(await user.actions(), good);
-  assert.match(await user.page.getByRole("list", { name: "Problems" }).innerText(), /main\.tf:11/);
+  assert.match(await user.problems.innerText(), /main\.tf:11/);
   assert.equal(await user.page.locator(".cm-lintRange-error").innerText(), "@");
 
   await user.click("Changes");
@@ -95,15 +86,14 @@ test("a syntax error names its line and keeps the text and the last good graph",
 });
 
 test("an undeclared reference and a cycle are errors with a place", async (user) => {
-  const problems = user.page.getByRole("list", { name: "Problems" });
   await user.paste(resource("a", "input = terraform_data.nowhere.id"));
-  assert.match(await problems.innerText(), /main\.tf:2/);
+  assert.match(await user.problems.innerText(), /main\.tf:2/);
   await user.page.locator('[data-shape="missing"]').waitFor();
 
   await user.paste(
     resource("a", "input = terraform_data.b.id") + resource("b", "input = terraform_data.a.id"),
   );
-  assert.match(await problems.innerText(), /main\.tf:5/);
+  assert.match(await user.problems.innerText(), /main\.tf:5/);
   assert.equal(await user.page.locator('.edge[data-kind="cycle"]').count(), 2);
 });
 

@@ -1,13 +1,10 @@
 /** What the page shows beside an error: the plan that it is about, its cause, and advice that works. */
 
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
 import { resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const guarded = (body: string) => resource("db", `${body}\n  lifecycle {\n    prevent_destroy = true\n  }`);
-const problems = (user: Visitor) => user.page.getByRole("list", { name: "Problems" });
 const concerns = (user: Visitor) => user.page.locator(".concerns");
 const noProblems = (user: Visitor) => user.button("No problems").waitFor();
 
@@ -83,7 +80,7 @@ const group = (rule: string) =>
 
 test("the advice for a security group that names its own id gives a plan", async (user) => {
   await user.paste(group("security_groups = [aws_security_group.web.id]"));
-  const advice = await problems(user).innerText();
+  const advice = await user.problems.innerText();
   assert.match(advice, /self = true/);
   assert.doesNotMatch(advice, /local/);
 
@@ -129,15 +126,13 @@ test("a group of errors gives one number above its list and on its button", asyn
   const using = (...names: string[]) =>
     `${names.map((name, index) => resource(`r${index}`, `input = var.${name}`)).join("")}variable "other" {}\n`;
   await user.paste(using("a", "b", "c", "d", "a"));
-  assert.match(await problems(user).innerText(), /4 cases in 5 places/);
+  assert.match(await user.problems.innerText(), /4 cases in 5 places/);
   await user.click("List all 4");
-  const first = problems(user)
-    .getByRole("listitem")
-    .filter({ hasText: /^var\.a / });
+  const first = user.problems.getByRole("listitem").filter({ hasText: /^var\.a / });
   assert.deepEqual(await first.getByRole("button").allInnerTexts(), ["main.tf:2", "main.tf:14"]);
 
   for (const names of ["abcde", "aaaaa"]) {
     await user.paste(using(...names));
-    assert.match(await problems(user).innerText(), /5 times.*List all 5/s);
+    assert.match(await user.problems.innerText(), /5 times.*List all 5/s);
   }
 });

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
 import examples from "../../public/examples/index.json" with { type: "json" };
+import { test } from "./harness.ts";
 import { CHAIN, resource } from "./samples.ts";
-import { browserTests } from "./visitor.ts";
-
-const test = browserTests();
 
 test("the page opens on an example whose check waits behind the gate", async (user) => {
   const actions = await user.actions();
@@ -91,8 +89,7 @@ test("summary chips filter, and unchanged instances are hidden until asked for",
   );
   await user.click("1 update");
   assert.deepEqual(await user.actions(), { "terraform_data.a": "update" });
-  await user.click("1 update");
-  await user.click("1 unchanged, hidden");
+  await user.click("1 update", "1 unchanged, hidden");
   assert.equal((await user.actions())["terraform_data.same"], "noop");
 });
 
@@ -108,21 +105,16 @@ test("sensitive values are masked, and markup stays text", async (user) => {
   }
 });
 
-test(
-  "on a phone the graph comes first and the panes are tabs",
-  async (user) => {
-    assert.equal(await user.editor.isVisible(), false);
-    await user.select("aws_security_group.web");
-    await user.page
-      .getByRole("navigation", { name: "Panes" })
-      .getByRole("button", { name: "Details" })
-      .click();
-    await user.inspector
-      .getByRole("button", { name: /main\.tf:/ })
-      .first()
-      .click();
-    await user.page.locator(".line-selected").first().waitFor();
-    assert.equal(await user.page.evaluate("document.documentElement.scrollWidth"), 390);
-  },
-  { viewport: { width: 390, height: 780 } },
-);
+test("on a phone the graph comes first and the panes are tabs", {
+  viewport: { width: 390, height: 780 },
+}, async (user) => {
+  assert.equal(await user.editor.isVisible(), false);
+  await user.select("aws_security_group.web");
+  await user.page.getByRole("navigation", { name: "Panes" }).getByRole("button", { name: "Details" }).click();
+  await user.inspector
+    .getByRole("button", { name: /main\.tf:/ })
+    .first()
+    .click();
+  await user.page.locator(".line-selected").first().waitFor();
+  assert.equal(await user.page.evaluate("document.documentElement.scrollWidth"), 390);
+});

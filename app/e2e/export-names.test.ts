@@ -5,9 +5,7 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { marked } from "marked";
 import { blankPage, download, exported, openFile } from "./exports.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
+import { test, type Visitor } from "./harness.ts";
 
 const KEYS = [
   'say "hi"',

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { download, exported, openFile, saved } from "./exports.ts";
+import { saved } from "./disk.ts";
+import { download, exported, openFile } from "./exports.ts";
+import { test } from "./harness.ts";
 import { CHAIN, resource } from "./samples.ts";
-import { browserTests, Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const server = (image: string, password: string) => `
 variable "password" {
@@ -112,8 +111,7 @@ test("Markdown is copied, and its link opens the same plan without the secret", 
   await user.button("Copy Markdown").click();
   await user.page.getByText("Markdown is on the clipboard.").waitFor();
   const comment = await user.page.evaluate(() => navigator.clipboard.readText());
-  const reader = new Visitor(await user.page.context().newPage(), user.url);
-  await reader.open(/\(<(.+)>\)/.exec(comment)?.[1]);
+  const reader = await user.openInNewTab(/\(<(.+)>\)/.exec(comment)?.[1]);
   assert.deepEqual(await reader.actions(), await user.actions());
   assert.match(await reader.editor.innerText(), /triggers_replace = "new"/);
   assert.doesNotMatch(comment + (await reader.editor.innerText()), /hunter/);
@@ -140,19 +138,11 @@ test("with nothing to export, or a stale graph, the menu says what to do", async
   await user.page.getByText("There is nothing to export yet.").waitFor();
 });
 
-test(
-  "the menu fits a phone",
-  async (user) => {
-    await user.button("Export").click();
-    for (const part of [
-      user.page.locator(".menu-panel"),
-      user.button("Share"),
-      user.button(/^Plan options/),
-    ]) {
-      const box = await part.boundingBox();
-      assert.ok(box && box.width >= 24 && box.x >= 0 && box.x + box.width <= 360);
-    }
-    assert.match(await saved(user, () => user.button(/^Mermaid/).click()), /plan\.mmd$/);
-  },
-  { viewport: { width: 360, height: 740 } },
-);
+test("the menu fits a phone", { viewport: { width: 360, height: 740 } }, async (user) => {
+  await user.button("Export").click();
+  for (const part of [user.page.locator(".menu-panel"), user.button("Share"), user.button(/^Plan options/)]) {
+    const box = await part.boundingBox();
+    assert.ok(box && box.width >= 24 && box.x >= 0 && box.x + box.width <= 360);
+  }
+  assert.match(await saved(user, () => user.button(/^Mermaid/).click()), /plan\.mmd$/);
+});

@@ -1,23 +1,10 @@
 /** Takes exports out of the page, and opens them again. */
 
-import { mkdtempSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
+import { saved } from "./disk.ts";
 import type { Visitor } from "./visitor.ts";
-
-const folder = mkdtempSync(join(tmpdir(), "planscope-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
-
-/** The path of the file that `act` downloads. */
-export async function saved(user: Visitor, act: () => Promise<void>): Promise<string> {
-  const [file] = await Promise.all([user.page.waitForEvent("download"), act()]);
-  const path = join(folder, file.suggestedFilename());
-  await file.saveAs(path);
-  return path;
-}
 
 export async function download(user: Visitor, format: string): Promise<string> {
   await user.button("Export").click();

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
 import { CHAIN, resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const field = (user: Visitor) => user.page.getByRole("textbox", { name: "Find" });
 const list = (user: Visitor) => user.page.getByRole("group", { name: "Matches" });

@@ -24,13 +24,10 @@ test("the main path works in Firefox", { skip }, async (t) => {
   const planned = { "terraform_data.a": "update", "terraform_data.b": "update" };
   assert.deepEqual(await user.actions(), planned);
   await user.assertOrder("terraform_data.a", "terraform_data.b");
-  await user.page.reload();
-  await user.settle();
+  await user.reload();
   assert.deepEqual(await user.actions(), planned);
 
-  const link = await user.shareLink();
-  await user.page.goto("about:blank");
-  await user.open(link);
+  await user.openOwnLink();
   assert.deepEqual(await user.actions(), planned);
   await user.click("Changes");
   await user.page.locator('[data-change="terraform_data.a"]').getByText('"two"').first().waitFor();

@@ -1,13 +1,11 @@
 /** Which opened files and values are marked as private, and how the marks follow them. */
 
 import assert from "node:assert/strict";
-import { inflateRawSync } from "node:zlib";
-import { download, drop, type Files, folder, loose, pick, zip } from "./disk.ts";
-import { planText, resource, state } from "./samples.ts";
+import { download, drop, type Files, folder, loose, pick, pickWith, zip } from "./disk.ts";
+import { test, type Visitor } from "./harness.ts";
+import { contents } from "./links.ts";
+import { call, planText, resource, state } from "./samples.ts";
 import { pasteOutsideEditor, told } from "./source.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 type Marks = Record<string, string[]>;
 
@@ -25,8 +23,6 @@ async function open(user: Visitor, side: string, files: Files): Promise<void> {
   await pick(user, side, folder(files));
   await told(user, `Opened project in ${side}`);
 }
-
-const call = (name: string, source: string) => `module "${name}" {\n  source = "${source}"\n}\n`;
 
 const PROJECT = {
   ".gitignore": "*.tfvars\n",
@@ -80,28 +76,24 @@ const WAYS: Record<string, (user: Visitor) => Promise<void>> = {
 };
 
 for (const [way, handOver] of Object.entries(WAYS)) {
-  test(
-    `git's rules mark the files of ${way}`,
-    async (user) => {
-      await handOver(user);
-      await told(user, "live in After: 12 files");
-      assert.deepEqual(await marks(user), {
-        files: ["built/mine.tf", "mine.tf", "near.tf", "terraform.tfvars", "vendor/main.tf"],
-        before_files: ["terraform.tfstate"],
-      });
-    },
-    { userAgent: "Mozilla/5.0 (X11; Linux x86_64)" },
-  );
+  test(`git's rules mark the files of ${way}`, {
+    userAgent: "Mozilla/5.0 (X11; Linux x86_64)",
+  }, async (user) => {
+    await handOver(user);
+    await told(user, "live in After: 12 files");
+    assert.deepEqual(await marks(user), {
+      files: ["built/mine.tf", "mine.tf", "near.tf", "terraform.tfvars", "vendor/main.tf"],
+      before_files: ["terraform.tfstate"],
+    });
+  });
 }
 
-test(
-  "on a Mac the rules ignore case",
-  async (user) => {
-    await open(user, "After", { ...PROJECT, ".gitignore": "*.TFVARS\n" });
-    assert.deepEqual(await marks(user), MARKED);
-  },
-  { userAgent: "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7)" },
-);
+test("on a Mac the rules ignore case", {
+  userAgent: "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7)",
+}, async (user) => {
+  await open(user, "After", { ...PROJECT, ".gitignore": "*.TFVARS\n" });
+  assert.deepEqual(await marks(user), MARKED);
+});
 
 test("all of a root in an ignored folder is marked, and so is a link to an ignored file", async (user) => {
   const archive = await zip({
@@ -126,16 +118,14 @@ test("a mark follows a rename, goes with its file, and returns with Undo", async
   await user.click("Undo");
   assert.deepEqual(await marks(user), MARKED);
 
-  await user.click("terraform.tfvars");
-  await user.click("Close this file");
+  await user.click("terraform.tfvars", "Close this file");
   assert.deepEqual(await marks(user), {});
   await user.click("Undo");
   assert.deepEqual(await marks(user), MARKED);
 
   await user.click("Use After as Before");
   assert.deepEqual(await marks(user), { ...MARKED, before_files: MARKED.files });
-  await user.click("Before");
-  await user.click("Clear");
+  await user.click("Before", "Clear");
   assert.deepEqual(await marks(user), MARKED);
 });
 
@@ -161,8 +151,7 @@ test("a marked file that comes again under another name or on the other side is 
   await told(user, "Opened local (1).tf");
   await pick(user, "Before", loose({ "terraform.tfvars": 'owner = "treacle"\n' }));
   await told(user, "in Before");
-  const link = (await user.shareLink()).split("#v1.")[1] ?? "";
-  const held = inflateRawSync(Buffer.from(link, "base64url")).toString();
+  const held = contents(await user.shareLink());
   assert.match(held, /main\.tf/);
   assert.doesNotMatch(held, /marmalade|jam|honey|syrup|treacle/);
 });
@@ -189,9 +178,7 @@ test("a plan's source is marked, whether it comes before or after the plan", asy
 
   await user.click("New");
   await user.paste(planText("a"));
-  const chooser = user.page.waitForEvent("filechooser");
-  await user.button("Add the source…").click();
-  await (await chooser).setFiles(folder(SOURCE));
+  await pickWith(user.button("Add the source…"), folder(SOURCE));
   await told(user, "Added 2 files");
   assert.deepEqual(await marks(user), { files: ["local.tf"] });
 });
@@ -199,9 +186,7 @@ test("a plan's source is marked, whether it comes before or after the plan", asy
 test("an attached module is not marked", async (user) => {
   await user.paste(call("far", "acme/far/aws"));
   await user.page.locator('[data-shape="closed"]').click();
-  const chooser = user.page.waitForEvent("filechooser");
-  await user.button("Attach its folder…").click();
-  await (await chooser).setFiles(folder(SOURCE));
+  await pickWith(user.button("Attach its folder…"), folder(SOURCE));
   await told(user, "Attached 2 files");
   assert.deepEqual(await marks(user), {});
 });

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
+import { pickWith } from "./disk.ts";
+import { test, type Visitor } from "./harness.ts";
+import { says } from "./learner.ts";
 
 const SAMPLES = fileURLToPath(new URL("../../engine/import/tests/json/samples/", import.meta.url));
 const sample = (name: string) => readFileSync(SAMPLES + name, "utf8");
@@ -30,9 +30,7 @@ test("a pasted plan is drawn and explained, and says what it cannot know", async
 
 test("the source completes the order", async (user) => {
   await user.paste(sample("plan.json"));
-  const chooser = user.page.waitForEvent("filechooser");
-  await user.button("Add the source…").click();
-  await (await chooser).setFiles(`${SAMPLES}source`);
+  await pickWith(user.button("Add the source…"), `${SAMPLES}source`);
   await user.page.getByText("Added 2 files as the plan's source.").waitFor();
   await band(user).getByText("Edges may be missing").waitFor({ state: "detached" });
   await user.assertOrder(SERVER, "terraform_data.monitor");
@@ -52,7 +50,7 @@ test("indenting the plan gives each change a line of its own", async (user) => {
 
 test("a state file alone is shown for what it holds, until it has a configuration", async (user) => {
   await user.paste(sample("site.tfstate"));
-  await band(user).getByText("Read as a state file").waitFor();
+  await says(user, "Read as a state file");
   await user.select("terraform_data.network (expand)");
   await user.inspector.getByText("terraform.tfstate:1").first().waitFor();
   await user.click("After");
@@ -63,7 +61,7 @@ test("a state file alone is shown for what it holds, until it has a configuratio
 
 test("a state shows what exists, and a truncated plan says where it stops", async (user) => {
   await user.paste(sample("state.json"));
-  await band(user).getByText("Read as a state file").waitFor();
+  await says(user, "Read as a state file");
   await user.assertOrder("terraform_data.network (expand)", "terraform_data.monitor (expand)");
   assert.equal(await user.button("Apply order").count(), 0);
   await user.click("Objects");

@@ -1,11 +1,8 @@
 import assert from "node:assert/strict";
-import { deflateRawSync } from "node:zlib";
+import { test } from "./harness.ts";
+import { fragment } from "./links.ts";
 import { CHAIN, resource } from "./samples.ts";
-import { browserTests, Visitor } from "./visitor.ts";
 
-const test = browserTests();
-
-const fragment = (link: object) => `#v1.${deflateRawSync(JSON.stringify(link)).toString("base64url")}`;
 const OTHER = { version: 1, after: [{ path: "main.tf", text: resource("linked") }] };
 
 test("a link restores the files, the options and the view", async (user) => {
@@ -15,8 +12,7 @@ test("a link restores the files, the options and the view", async (user) => {
   const link = await user.shareLink();
   await user.page.getByText("No likely secrets were found").waitFor();
 
-  const reader = new Visitor(await user.page.context().newPage(), user.url);
-  await reader.open(link);
+  const reader = await user.openInNewTab(link);
   assert.deepEqual(await reader.actions(), { "terraform_data.a": "update", "terraform_data.b": "update" });
   assert.equal(await reader.node("terraform_data.b").getAttribute("aria-pressed"), "true");
   assert.match(await reader.editor.innerText(), /zwei 🚀/);
@@ -26,9 +22,9 @@ test("a link restores the files, the options and the view", async (user) => {
 test("a damaged link, a newer one and a changed result each say so", async (user) => {
   const seen = { engine: "0.0.1", digest: "0" };
   for (const [hash, message] of [
-    [fragment(OTHER).slice(0, -9), "This link is damaged"],
+    [fragment(JSON.stringify(OTHER)).slice(0, -9), "This link is damaged"],
     ["#v2.abc", "made by a newer planscope"],
-    [fragment({ ...OTHER, seen }), "differs from the one the sender saw"],
+    [fragment(JSON.stringify({ ...OTHER, seen })), "differs from the one the sender saw"],
   ] as const) {
     await user.open(user.url + hash);
     await user.page.getByText(message).waitFor();
@@ -37,13 +33,12 @@ test("a damaged link, a newer one and a changed result each say so", async (user
 
 test("what was typed survives a reload, an example and a link", async (user) => {
   await user.paste(resource("mine"));
-  await user.page.reload();
-  await user.settle();
+  await user.reload();
   assert.deepEqual(await user.actions(), { "terraform_data.mine": "create" });
 
   await user.openExample("A refactoring");
   await user.append("# edited\n");
-  await user.open(user.url + fragment(OTHER));
+  await user.openLink({ "main.tf": resource("linked") });
   await user.node("terraform_data.linked").waitFor();
   await user.append("# edited\n");
   await user.openExample("terraform_data.mine");

@@ -2,13 +2,12 @@
 
 import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
-import { loose } from "./disk.ts";
-import { saved } from "./exports.ts";
+import { loose, saved } from "./disk.ts";
+import { test, type Visitor } from "./harness.ts";
 import { CHAIN, printed, resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
+import { tabs } from "./source.ts";
 
-const test = browserTests();
-const MOST_STOPS = 120;
+const MAX_TAB_PRESSES = 120;
 
 async function press(user: Visitor, ...keys: string[]): Promise<void> {
   for (const key of keys) {
@@ -22,7 +21,7 @@ const hasFocus = (target: Locator) => target.evaluate((element) => element === d
 /** Tabs the short way round to a control, which must then show that it has the focus. */
 async function reach(user: Visitor, target: Locator): Promise<void> {
   const element = await target.first().elementHandle();
-  for (let stops = 0; stops < MOST_STOPS; stops++) {
+  for (let stops = 0; stops < MAX_TAB_PRESSES; stops++) {
     const key = await element?.evaluate((element) => {
       const focused = document.activeElement ?? document.body;
       if (focused === element)
@@ -90,7 +89,6 @@ test("Tab passes through the editor, and indents once the user types", async (us
 });
 
 test("add, rename, close, restore and open files", async (user) => {
-  const tabs = () => user.page.getByRole("navigation", { name: "Files" }).getByRole("button").allInnerTexts();
   await use(user, "New", "Add a file");
   await user.page.keyboard.type("more.tf\n");
   await user.pasteAtFocus(CHAIN);
@@ -99,9 +97,9 @@ test("add, rename, close, restore and open files", async (user) => {
   await press(user, "F2");
   await user.page.keyboard.type("chain.tf\n");
   await use(user, "Close this file");
-  assert.deepEqual(await tabs(), ["main.tf"]);
+  assert.deepEqual(await tabs(user), ["main.tf"]);
   await press(user, "ControlOrMeta+z");
-  assert.deepEqual(await tabs(), ["main.tf", "chain.tf"]);
+  assert.deepEqual(await tabs(user), ["main.tf", "chain.tf"]);
 
   const chooser = user.page.waitForEvent("filechooser");
   await use(user, "Open", /^Files or a zip/);

@@ -1,9 +1,7 @@
 /** Plans too large to draw card by card. */
 
 import assert from "node:assert/strict";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
+import { test, type Visitor } from "./harness.ts";
 
 /** Blocks `r0`, `r1`…, each of which waits for the one before. */
 const chain = (count: number) =>
@@ -12,161 +10,156 @@ const chain = (count: number) =>
     return `resource "terraform_data" "r${index}" {\n  input = ${input}\n}\n`;
   }).join("");
 
-const drawn = async (visitor: Visitor) => Object.keys(await visitor.actions());
+const drawn = async (user: Visitor) => Object.keys(await user.actions());
 
-async function unfoldEverything(visitor: Visitor): Promise<void> {
-  await visitor.click("View");
-  await visitor.page.getByLabel("Unfold everything").check();
-  await visitor.page.keyboard.press("Escape");
-  await visitor.settle();
+async function unfoldEverything(user: Visitor): Promise<void> {
+  await user.click("View");
+  await user.page.getByLabel("Unfold everything").check();
+  await user.page.keyboard.press("Escape");
+  await user.settle();
 }
 
-async function find(visitor: Visitor, text: string): Promise<void> {
-  await visitor.page.getByRole("textbox", { name: "Find" }).fill(text);
-  await visitor.settle();
+async function find(user: Visitor, text: string): Promise<void> {
+  await user.page.getByRole("textbox", { name: "Find" }).fill(text);
+  await user.settle();
 }
 
-test("a crowd of blocks opens in bundles, and unfolding one keeps its place", async (visitor) => {
-  await visitor.paste(chain(300));
-  assert.equal((await drawn(visitor)).length, 6);
-  const bundle = visitor.node("(terraform_data, depth 101–150)");
+test("a crowd of blocks opens in bundles, and unfolding one keeps its place", async (user) => {
+  await user.paste(chain(300));
+  assert.equal((await drawn(user)).length, 6);
+  const bundle = user.node("(terraform_data, depth 101–150)");
   assert.match(await bundle.innerText(), /r100, r101 … r149\s+50 blocks\s+50/);
   const before = await bundle.boundingBox();
   await bundle.dblclick();
-  await visitor.settle();
-  const after = await visitor.node("terraform_data.r100").boundingBox();
+  await user.settle();
+  const after = await user.node("terraform_data.r100").boundingBox();
   assert.ok(before && after);
   assert.ok(Math.abs(before.y + before.height / 2 - after.y - after.height / 2) < 2);
   assert.ok(Math.abs(before.x + before.width / 2 - after.x - after.width / 2) < 2);
-  await visitor.click("Fold terraform_data, depth 101–150");
+  await user.click("Fold terraform_data, depth 101–150");
   assert.deepEqual(await bundle.boundingBox(), before);
 });
 
-test("only what is in view has elements, and the minimap leads elsewhere", async (visitor) => {
-  await visitor.paste(chain(600));
-  await unfoldEverything(visitor);
-  await visitor.node("terraform_data.r0").waitFor();
-  assert.ok((await drawn(visitor)).length < 20);
-  assert.ok((await visitor.page.locator(".edge, .wave").count()) < 40);
+test("only what is in view has elements, and the minimap leads elsewhere", async (user) => {
+  await user.paste(chain(600));
+  await unfoldEverything(user);
+  await user.node("terraform_data.r0").waitFor();
+  assert.ok((await drawn(user)).length < 20);
+  assert.ok((await user.page.locator(".edge, .wave").count()) < 40);
 
-  await visitor.page.locator(".minimap").click();
-  await visitor.node("terraform_data.r300").waitFor();
-  assert.equal(await visitor.node("terraform_data.r0").count(), 0);
+  await user.page.locator(".minimap").click();
+  await user.node("terraform_data.r300").waitFor();
+  assert.equal(await user.node("terraform_data.r0").count(), 0);
 
   // A large picture comes without its edges' reasons.
-  const card = await visitor.node("terraform_data.r300").boundingBox();
+  const card = await user.node("terraform_data.r300").boundingBox();
   assert.ok(card);
-  await visitor.page.locator(".edge").nth(8).waitFor({ state: "attached" });
-  await visitor.page.mouse.move(card.x + card.width / 2, card.y - 15);
-  await visitor.page.getByRole("tooltip").getByText("main.tf:902").waitFor();
+  await user.page.locator(".edge").nth(8).waitFor({ state: "attached" });
+  await user.page.mouse.move(card.x + card.width / 2, card.y - 15);
+  await user.page.getByRole("tooltip").getByText("main.tf:902").waitFor();
 });
 
-test("from afar a large graph is a sketch, and a click still selects", async (visitor) => {
-  await visitor.paste(chain(200));
-  await unfoldEverything(visitor);
-  await visitor.click("Fit the whole graph");
-  assert.deepEqual(await drawn(visitor), []);
-  const box = await visitor.page.locator('.sketch .blocks[data-tone="create"]').boundingBox();
+test("from afar a large graph is a sketch, and a click still selects", async (user) => {
+  await user.paste(chain(200));
+  await unfoldEverything(user);
+  await user.click("Fit the whole graph");
+  assert.deepEqual(await drawn(user), []);
+  const box = await user.page.locator('.sketch .blocks[data-tone="create"]').boundingBox();
   assert.ok(box);
-  await visitor.page.mouse.click(box.x + box.width / 2, Math.ceil(box.y));
-  await visitor.inspector.getByRole("heading", { name: "terraform_data.r0" }).waitFor();
+  await user.page.mouse.click(box.x + box.width / 2, Math.ceil(box.y));
+  await user.inspector.getByRole("heading", { name: "terraform_data.r0" }).waitFor();
 });
 
-test("Find counts inside folds, and a neighbourhood crosses them and travels in a link", async (visitor) => {
-  await visitor.paste(chain(300));
-  await find(visitor, "r15");
-  assert.deepEqual(await visitor.page.locator(".node:not(.faded) .mark").allInnerTexts(), [
+test("Find counts inside folds, and a neighbourhood crosses them and travels in a link", async (user) => {
+  await user.paste(chain(300));
+  await find(user, "r15");
+  assert.deepEqual(await user.page.locator(".node:not(.faded) .mark").allInnerTexts(), [
     "1 found",
     "10 found",
   ]);
-  await visitor.page.keyboard.type("0\n");
-  await visitor.inspector.getByRole("heading", { name: "terraform_data.r150" }).waitFor();
+  await user.page.keyboard.type("0\n");
+  await user.inspector.getByRole("heading", { name: "terraform_data.r150" }).waitFor();
 
-  await visitor.click("Show only its neighbourhood");
+  await user.click("Show only its neighbourhood");
   const near = (from: number, length: number) =>
     Array.from({ length }, (_, index) => `terraform_data.r${from + index}`);
-  assert.deepEqual(await drawn(visitor), near(149, 3));
-  await visitor.click("One step more");
-  const link = await visitor.shareLink();
-  await visitor.page.goto("about:blank");
-  await visitor.open(link);
-  assert.deepEqual(await drawn(visitor), near(148, 5));
-  await visitor.click("Show all");
-  assert.equal((await drawn(visitor)).length, 6);
+  assert.deepEqual(await drawn(user), near(149, 3));
+  await user.click("One step more");
+  await user.openOwnLink();
+  assert.deepEqual(await drawn(user), near(148, 5));
+  await user.click("Show all");
+  assert.equal((await drawn(user)).length, 6);
 });
 
-test("an action filter reaches into folds", async (visitor) => {
+test("an action filter reaches into folds", async (user) => {
   const edited = chain(300).replace("terraform_data.r199.id", "2");
-  await visitor.compare(chain(300), edited + chain(200).replaceAll(/([".])r(\d)/g, "$1n$2"));
-  assert.ok((await drawn(visitor)).length < 20);
-  await visitor.page.locator('.chips [data-tone="update"]').click();
-  await visitor.settle();
-  assert.deepEqual(await visitor.actions(), { "terraform_data.r200": "update" });
+  await user.compare(chain(300), edited + chain(200).replaceAll(/([".])r(\d)/g, "$1n$2"));
+  assert.ok((await drawn(user)).length < 20);
+  await user.page.locator('.chips [data-tone="update"]').click();
+  await user.settle();
+  assert.deepEqual(await user.actions(), { "terraform_data.r200": "update" });
 });
 
-test("the list of changes is a feed that holds only the rows near the viewport", async (visitor) => {
-  await visitor.paste(
-    'resource "terraform_data" "many" {\n  count = 900\n}\noutput "last" {\n  value = 1\n}\n',
-  );
-  await visitor.click("Changes");
-  const rows = visitor.page.getByRole("feed").getByRole("article");
+test("the list of changes is a feed that holds only the rows near the viewport", async (user) => {
+  await user.paste('resource "terraform_data" "many" {\n  count = 900\n}\noutput "last" {\n  value = 1\n}\n');
+  await user.click("Changes");
+  const rows = user.page.getByRole("feed").getByRole("article");
   assert.equal(await rows.first().getAttribute("aria-setsize"), "901");
 
   await rows.first().focus();
   for (let row = 0; row < 60; row++) {
-    await visitor.page.keyboard.press("PageDown");
-    await visitor.settle();
+    await user.page.keyboard.press("PageDown");
+    await user.settle();
   }
-  assert.match((await visitor.page.locator(":focus").getAttribute("aria-label")) ?? "", /many\[60\]: /);
+  assert.match((await user.page.locator(":focus").getAttribute("aria-label")) ?? "", /many\[60\]: /);
   assert.ok((await rows.count()) < 50);
 
-  await visitor.page.locator(".changes").evaluate((list) => list.scrollTo(0, list.scrollHeight));
-  await visitor.page.locator('[aria-posinset="901"] [data-output="last"]').waitFor();
-  await find(visitor, "[77]");
+  await user.page.locator(".changes").evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await user.page.locator('[aria-posinset="901"] [data-output="last"]').waitFor();
+  await find(user, "[77]");
   assert.deepEqual(await rows.locator(".address").allInnerTexts(), ["terraform_data.many[77]"]);
 });
 
-test("the editor marks the far end of a long file, and an edit there reaches the plan", async (visitor) => {
-  await visitor.paste(`# größer 🚀\n${chain(900)}`);
-  await visitor.append('resource "terraform_data" "end" {}');
-  await visitor.page.locator('.glyph-gutter [data-tone="create"]').last().waitFor();
-  assert.match(await visitor.page.locator(".chips").innerText(), /901/);
+test("the editor marks the far end of a long file, and an edit there reaches the plan", async (user) => {
+  await user.paste(`# größer 🚀\n${chain(900)}`);
+  await user.append('resource "terraform_data" "end" {}');
+  await user.page.locator('.glyph-gutter [data-tone="create"]').last().waitFor();
+  assert.match(await user.page.locator(".chips").innerText(), /901/);
 });
 
-test("many like errors are listed as one", async (visitor) => {
+test("many like errors are listed as one", async (user) => {
   const uses = Array.from({ length: 30 }, (_, index) => `var.v${index % 10}`);
-  await visitor.paste(
+  await user.paste(
     `variable "other" {}\nresource "terraform_data" "a" {\n  input = [${uses.join(", ")}]\n}\n`,
   );
-  const problems = visitor.page.getByRole("list", { name: "Problems" });
-  assert.equal(await problems.locator("[data-severity]").count(), 1);
-  await visitor.click("List all 10");
-  assert.match(await problems.innerText(), /var\.v9 is not declared/);
+  assert.equal(await user.problems.locator("[data-severity]").count(), 1);
+  await user.click("List all 10");
+  assert.match(await user.problems.innerText(), /var\.v9 is not declared/);
 });
 
-test("a long run shows its phase, and an edit cancels it", async (visitor) => {
-  await visitor.paste('resource "terraform_data" "first" {}');
-  const [worker] = visitor.page.workers();
+test("a long run shows its phase, and an edit cancels it", async (user) => {
+  await user.paste('resource "terraform_data" "first" {}');
+  const [worker] = user.page.workers();
   assert.ok(worker);
   const isClosed = new Promise((closed) => worker.once("close", closed));
-  await visitor.editor.focus();
-  await visitor.page.keyboard.press("ControlOrMeta+a");
-  await visitor.page.keyboard.insertText(`resource "terraform_data" "slow" {
+  await user.editor.focus();
+  await user.page.keyboard.press("ControlOrMeta+a");
+  await user.page.keyboard.insertText(`resource "terraform_data" "slow" {
     count = 2000
     input = length([for a in range(300) : [for b in range(300) : sha256("\${a}\${b}\${count.index}")]])
   }`);
-  await visitor.page.locator(".progress", { hasText: "Planning the changes" }).waitFor();
-  await visitor.paste('resource "terraform_data" "quick" {}');
+  await user.page.locator(".progress", { hasText: "Planning the changes" }).waitFor();
+  await user.paste('resource "terraform_data" "quick" {}');
   await isClosed;
-  assert.equal((await visitor.actions())["terraform_data.quick"], "create");
+  assert.equal((await user.actions())["terraform_data.quick"], "create");
 });
 
-test("panning leaves the cards and arrows that stay in view where they are in the document", async (visitor) => {
-  const { page } = visitor;
-  await visitor.paste(chain(600));
-  await unfoldEverything(visitor);
+test("panning leaves the cards and arrows that stay in view where they are in the document", async (user) => {
+  const { page } = user;
+  await user.paste(chain(600));
+  await unfoldEverything(user);
   await page.locator(".minimap").click();
-  await visitor.node("terraform_data.r300").waitFor();
+  await user.node("terraform_data.r300").waitFor();
   const changes = await page.locator(".world").evaluateHandle((world) => {
     const [added, removed] = [new Set<Node>(), new Set<Node>()];
     const moved: Node[] = [];

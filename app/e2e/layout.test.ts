@@ -2,10 +2,8 @@
 
 import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
+import { test } from "./harness.ts";
 import { CHAIN } from "./samples.ts";
-import { browserTests } from "./visitor.ts";
-
-const test = browserTests();
 
 /** Whether a click near each of its edges would reach the control. */
 const isClear = (control: Locator) =>
@@ -44,8 +42,7 @@ for (const [kind, text] of [
 
 test("a notice leaves the zoom buttons clear at every width", async (user) => {
   await user.paste(CHAIN);
-  await user.click("Use After as Before");
-  await user.click("Dependencies");
+  await user.click("Use After as Before", "Dependencies");
   await user.button("Undo").focus();
   const buttons = await user.page.locator(".zoom").getByRole("button").all();
   assert.equal(buttons.length, 3);

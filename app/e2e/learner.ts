@@ -55,14 +55,36 @@ export async function isAtStep(user: Visitor, number: number): Promise<void> {
   await user.page.getByRole("button", { name: `Step ${number}`, pressed: true }).waitFor();
 }
 
+export async function answerRightly(user: Visitor, word: string): Promise<void> {
+  await answer(user, word);
+  await says(user, "Right.");
+}
+
+export async function answerWrongly(user: Visitor, word: string): Promise<void> {
+  await answer(user, word);
+  await quiz(user).getByText("Not quite.").waitFor();
+}
+
 export async function showSolution(user: Visitor): Promise<void> {
-  await user.click("Give me a hint");
-  await user.click("Show the solution");
+  await user.click("Give me a hint", "Show the solution");
   await says(user, "Fixed.");
+}
+
+/** In the form, makes the step ask how many resources are created. */
+export async function askCount(user: Visitor): Promise<void> {
+  await user.click("Predict");
+  await field(user, "Question").selectOption("How many have an action");
+  await field(user, "Action").fill("create");
+}
+
+/** In the form, makes the step a Fix whose goal is that `address` has this action. */
+export async function askForFix(user: Visitor, address: string, action = "create"): Promise<void> {
+  await user.click("Fix");
+  await field(user, "Address").fill(address);
+  await field(user, "Wanted result").selectOption(action);
 }
 
 /** Opens the form, on a new lesson or on the one that is open. */
 export async function write(user: Visitor): Promise<void> {
-  await user.click("Lessons");
-  await user.click(/^(Make a|Edit this) lesson/);
+  await user.click("Lessons", /^(Make a|Edit this) lesson/);
 }

@@ -1,24 +1,26 @@
 /** A lesson's link holds the files that its author means, and only solutions that work. */
 
 import assert from "node:assert/strict";
-import { answer, band, field, readLesson, retype, says, showSolution, textOf, write } from "./learner.ts";
+import { test, type Visitor } from "./harness.ts";
+import {
+  answerRightly,
+  askForFix,
+  band,
+  field,
+  readLesson,
+  retype,
+  says,
+  showSolution,
+  textOf,
+  write,
+} from "./learner.ts";
 import { resource } from "./samples.ts";
 import { tabs } from "./source.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const FAILS = "solution no longer reaches its goals";
 
-async function takeShared(user: Visitor): Promise<void> {
-  const link = await user.shareLink();
-  await user.page.goto("about:blank");
-  await user.open(link);
-}
-
 async function assertNoSolution(user: Visitor): Promise<void> {
-  await user.click("Step 4");
-  await user.click("Give me a hint");
+  await user.click("Step 4", "Give me a hint");
   await says(user, "The editor marks the line");
   assert.equal(await user.button("Show the solution").isVisible(), false);
 }
@@ -33,9 +35,8 @@ test("a shipped lesson with only a file changed is graded on the teacher's files
   await user.openLesson("replacement");
   await write(user);
   await retype(user, readLesson("replacement/after/main.tf").replace("ubuntu-24", "ubuntu-22"));
-  await takeShared(user);
-  await answer(user, "update");
-  await says(user, "Right.");
+  await user.openOwnLink();
+  await answerRightly(user, "update");
   await user.click("Step 2");
   assert.doesNotMatch(await textOf(user), /ubuntu-24/);
   await user.click("Step 4");
@@ -54,9 +55,7 @@ test("a link keeps the unread files that a step mentions, and Share warns of the
   });
   await write(user);
   await field(user, "Note").fill("In main.tf, call the module in modules/net/main.tf. No spare is needed.");
-  await user.click("Fix");
-  await field(user, "Address").fill("module.dns.terraform_data.zone");
-  await field(user, "Wanted result").selectOption("create");
+  await askForFix(user, "module.dns.terraform_data.zone");
   await field(user, "Hint").fill("See `db`, and motd.txt.");
   await user.click("Share");
   const warning = user.page.getByText("Learners will not get spare/main.tf, which the plan does not read.");
@@ -65,7 +64,7 @@ test("a link keeps the unread files that a step mentions, and Share warns of the
   await warning.waitFor({ state: "detached" });
   await user.click("Close");
 
-  await takeShared(user);
+  await user.openOwnLink();
   const names = (await tabs(user)).join(" ");
   for (const path of ["net/main.tf", "net/more.tf", "db/main.tf", "motd.txt"])
     assert.ok(names.includes(path), path);
@@ -76,18 +75,13 @@ test("a link keeps the unread files that a step mentions, and Share warns of the
 
 test("a Fix that is made anew has no solution, and Undo brings the old one back", async (user) => {
   await editFix(user);
-  await user.click("Note only");
-  await user.click("Undo");
-  await user.click("Try it");
-  await user.click("Step 4");
+  await user.click("Note only", "Undo", "Try it", "Step 4");
   await showSolution(user);
 
   await write(user);
   await user.click("Note only");
-  await user.click("Fix");
-  await field(user, "Address").fill("terraform_data.server");
-  await field(user, "Wanted result").selectOption("none");
-  await takeShared(user);
+  await askForFix(user, "terraform_data.server", "none");
+  await user.openOwnLink();
   await assertNoSolution(user);
 });
 
@@ -97,14 +91,13 @@ test("a solution is offered only for as long as it reaches the goals", async (us
   await says(user, FAILS);
   assert.match(await user.sharedJson(), /"solution_fails":true/);
   await user.page.keyboard.press("Escape");
-  await takeShared(user);
+  await user.openOwnLink();
   await assertNoSolution(user);
 
   await write(user);
   await says(user, FAILS);
   await field(user, "Wanted result").first().selectOption("update");
   await band(user).getByText(FAILS).waitFor({ state: "detached" });
-  await user.click("Try it");
-  await user.click("Step 4");
+  await user.click("Try it", "Step 4");
   await showSolution(user);
 });

@@ -2,12 +2,10 @@
 
 import assert from "node:assert/strict";
 import { download, folder, loose, pick, zip } from "./disk.ts";
-import { answer, band, field, isAtStep, quiz, says, textOf, write } from "./learner.ts";
+import { test, type Visitor } from "./harness.ts";
+import { answerRightly, askCount, askForFix, band, isAtStep, quiz, says, textOf, write } from "./learner.ts";
 import { planText, resource } from "./samples.ts";
 import { pasteOutsideEditor } from "./source.ts";
-import { browserTests, Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 async function typeInStep3(user: Visitor, text: string): Promise<void> {
   await user.page.bringToFront();
@@ -26,8 +24,7 @@ async function countDrafts(user: Visitor): Promise<number> {
 test("two tabs whose lessons differ only in a step that is not on show make two drafts", async (user) => {
   await user.openLesson("references");
   await typeInStep3(user, "# first\n");
-  const other = new Visitor(await user.page.context().newPage(), user.url);
-  await other.open();
+  const other = await user.openInNewTab();
   await typeInStep3(user, "# second\n");
   await other.page.bringToFront();
   await other.click("Step 2");
@@ -52,8 +49,7 @@ for (const [name, arrive] of Object.entries(ARRIVALS)) {
 
   test(`Undo of ${name} brings back the lesson, its progress and its address`, async (user) => {
     await user.openLesson("waves");
-    await answer(user, "3");
-    await says(user, "Right.");
+    await answerRightly(user, "3");
     await user.click("Next");
     await arriveAndUndo(user);
     await isAtStep(user, 2);
@@ -78,15 +74,10 @@ for (const [name, arrive] of Object.entries(ARRIVALS)) {
 test("a zip of a lesson that is being tried keeps the exercise and the edits", async (user) => {
   await user.paste(resource("oven"));
   await write(user);
-  await user.click("Predict");
-  await field(user, "Question").selectOption("How many have an action");
-  await field(user, "Action").fill("create");
+  await askCount(user);
   await user.click("Add a step");
-  await user.click("Fix");
-  await field(user, "Address").fill("terraform_data.bread");
-  await field(user, "Wanted result").selectOption("create");
-  await user.click("Try it");
-  await user.click("Skip");
+  await askForFix(user, "terraform_data.bread");
+  await user.click("Try it", "Skip");
   await user.append(resource("bread"));
   await says(user, "Fixed.");
   await user.button("Open").click();
@@ -95,8 +86,7 @@ test("a zip of a lesson that is being tried keeps the exercise and the edits", a
   await pick(user, "After", [saved]);
   await says(user, "Fixed.");
   await user.click("Step 1");
-  await answer(user, "1");
-  await says(user, "Right.");
+  await answerRightly(user, "1");
   await user.click("Step 2");
   assert.match(await textOf(user), /bread/);
   assert.doesNotMatch(await user.sharedJson(), /bread\\"/);
@@ -141,8 +131,7 @@ test("the frozen zips of a lesson open, with its own files and without", async (
   await user.click("New");
   await openZip(user, { ...MANIFEST, ...TRIAL });
   assert.match(await textOf(user), /"b"/);
-  await answer(user, "1");
-  await says(user, "Right.");
+  await answerRightly(user, "1");
   await user.click("Step 2");
   assert.match(await textOf(user), /kept/);
   assert.equal(await user.button("Show the solution").isVisible(), false);

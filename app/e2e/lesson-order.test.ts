@@ -1,9 +1,12 @@
 /** A step is graded on the files that it speaks of, whatever the learner did before. */
 
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
 import {
   answer,
+  answerRightly,
   answersOf,
+  answerWrongly,
   band,
   isAtStep,
   LESSONS,
@@ -15,9 +18,6 @@ import {
   showSolution,
   textOf,
 } from "./learner.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 /** The same for the same seed. */
 function shuffled(count: number, seed: number): number[] {
@@ -51,10 +51,8 @@ for (const [number, { folder, title }] of LESSONS.entries()) {
         assert.doesNotMatch(await band(user).innerText(), /Right\.|Fixed\./, `${index} of ${order}`);
         const word = right[index];
         if (word) {
-          await answer(user, await wrongAnswer(user, word));
-          await quiz(user).getByText("Not quite.").waitFor();
-          await answer(user, word);
-          await says(user, "Right.");
+          await answerWrongly(user, await wrongAnswer(user, word));
+          await answerRightly(user, word);
         } else if (steps[index]?.solution) {
           await band(user).getByRole("img", { name: "Not yet true:" }).first().waitFor();
           await showSolution(user);
@@ -77,10 +75,8 @@ test("a skipped question is graded on its own files, and the learner's fix is ke
   await user.click("Finish step 1");
   assert.doesNotMatch(await textOf(user), /# mine/);
   await user.page.reload();
-  await answer(user, "update");
-  await quiz(user).getByText("Not quite.").waitFor();
-  await answer(user, "replace");
-  await says(user, "Right.");
+  await answerWrongly(user, "update");
+  await answerRightly(user, "replace");
   await user.click("Step 4");
   assert.match(await textOf(user), /# mine/);
   await says(user, "Fixed.");
@@ -90,10 +86,8 @@ test("edits made under a question do not change its answer, and can be put back"
   await user.openLesson("replacement");
   await retype(user, readLesson("replacement/before/main.tf"));
   await says(user, "This step speaks of the files without your edits.");
-  await answer(user, "none");
-  await quiz(user).getByText("Not quite.").waitFor();
-  await answer(user, "replace");
-  await says(user, "Right.");
+  await answerWrongly(user, "none");
+  await answerRightly(user, "replace");
   await user.click("Put the step's files back");
   assert.match(await textOf(user), /ubuntu-24/);
   await user.click("Undo");
@@ -118,13 +112,10 @@ test("a link from the middle of a lesson has its edits, and its question its own
   await user.click("Step 4");
   await showSolution(user);
   await user.append("# mine\n");
-  const link = await user.shareLink();
-  await user.page.goto("about:blank");
-  await user.open(link);
+  await user.openOwnLink();
   await says(user, "Fixed.");
   await user.click("Step 1");
-  await answer(user, "replace");
-  await says(user, "Right.");
+  await answerRightly(user, "replace");
   await user.click("Step 4");
   assert.match(await textOf(user), /# mine/);
 });
@@ -158,8 +149,7 @@ test("a fix that is undone, or broken, is no longer called fixed", async (user) 
 
 test("the steps after a skipped fix show what they describe, over a reload too", async (user) => {
   await user.openLesson("create-before-destroy");
-  await user.click("Skip");
-  await user.click("Skip");
+  await user.click("Skip", "Skip");
   await user.page.reload();
   await says(user, "These files hold the lesson's solution of step 2.");
   await user.settle();
@@ -184,8 +174,7 @@ test("solving a skipped step last completes the lesson", async (user) => {
   await user.openLesson("create-before-destroy");
   await user.click("Skip");
   await showSolution(user);
-  await user.click("Step 4");
-  await user.click("Finish step 1");
+  await user.click("Step 4", "Finish step 1");
   await answer(user, "before");
   await says(user, "Lesson complete");
   await band(user).getByRole("link", { name: "Next lesson" }).waitFor();

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
-import { answer, band, field, quiz, write } from "./learner.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
+import { test, type Visitor } from "./harness.ts";
+import { answer, band, field, quiz, says, write } from "./learner.ts";
 
 /** Waits until its top and its bottom are on screen and uncovered, with no scrolling by the user. */
 async function isInSight(target: Locator): Promise<void> {
@@ -31,6 +29,7 @@ for (const [width, height] of [
 
   test(
     `at ${width}×${height}, the steps, hints, verdicts and graph are all in sight`,
+    options,
     async (user) => {
       const paragraph = (text: string): Locator =>
         band(user).getByRole("paragraph").filter({ hasText: text });
@@ -49,7 +48,7 @@ for (const [width, height] of [
       await controlsAreInSight(user, "Next");
 
       await user.openLesson("create-before-destroy");
-      await band(user).getByText("The key changes").waitFor();
+      await says(user, "The key changes");
       await user.click("Skip");
       await isInSight(user.button("Give me a hint"));
       await user.click("Give me a hint");
@@ -64,19 +63,14 @@ for (const [width, height] of [
         assert.ok(stage && stage.height >= 150, `${step} leaves the graph ${stage?.height} px`);
       }
     },
-    options,
   );
 
-  test(
-    `at ${width}×${height}, the form of a lesson covers none of its buttons`,
-    async (user) => {
-      await user.openLesson("replacement");
-      await write(user);
-      await isInSight(field(user, "Note"));
-      await user.click("Step 4");
-      await field(user, "Explanation, once solved").fill("Smaller.");
-      await controlsAreInSight(user, "Try it", "Add a step", "Remove this step");
-    },
-    options,
-  );
+  test(`at ${width}×${height}, the form of a lesson covers none of its buttons`, options, async (user) => {
+    await user.openLesson("replacement");
+    await write(user);
+    await isInSight(field(user, "Note"));
+    await user.click("Step 4");
+    await field(user, "Explanation, once solved").fill("Smaller.");
+    await controlsAreInSight(user, "Try it", "Add a step", "Remove this step");
+  });
 }

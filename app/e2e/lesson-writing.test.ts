@@ -1,10 +1,21 @@
 /** An author loses nothing, is told of mistakes, and shares the exercise. */
 
 import assert from "node:assert/strict";
-import { answer, band, field, isAtStep, quiz, says, textOf, write } from "./learner.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
+import { test, type Visitor } from "./harness.ts";
+import {
+  answer,
+  answerRightly,
+  answerWrongly,
+  askCount,
+  askForFix,
+  band,
+  field,
+  isAtStep,
+  quiz,
+  says,
+  textOf,
+  write,
+} from "./learner.ts";
 
 const FILES = 'resource "terraform_data" "oven" {}\n';
 const BREAD = 'resource "terraform_data" "bread" {}\n';
@@ -15,33 +26,14 @@ async function begin(user: Visitor): Promise<void> {
   await field(user, "Title").fill("Baking");
 }
 
-async function askCount(user: Visitor): Promise<void> {
-  await user.click("Predict");
-  await field(user, "Question").selectOption("How many have an action");
-  await field(user, "Action").fill("create");
-}
-
-async function askForBread(user: Visitor): Promise<void> {
-  await user.click("Fix");
-  await field(user, "Address").fill("terraform_data.bread");
-  await field(user, "Wanted result").selectOption("create");
-}
-
-async function reopen(user: Visitor, link: string): Promise<void> {
-  await user.page.goto("about:blank");
-  await user.open(link);
-}
-
 test("closing a lesson that is being written has an Undo, and leaves it among the drafts", async (user) => {
   await begin(user);
   await field(user, "Note").fill("Heat it first.");
-  await user.click("Close the lesson");
-  await user.click("Undo");
+  await user.click("Close the lesson", "Undo");
   assert.equal(await field(user, "Note").inputValue(), "Heat it first.");
   await user.click("Close the lesson");
   await user.page.reload();
-  await user.click("Examples");
-  await user.click(/^Lesson: Baking/);
+  await user.click("Examples", /^Lesson: Baking/);
   assert.equal(await field(user, "Note").inputValue(), "Heat it first.");
 });
 
@@ -67,8 +59,7 @@ test("removed steps come back one by one, in their places, and later typing stay
   await isAtStep(user, 2);
   await user.click("Remove this step");
   await field(user, "Note").fill("first");
-  await user.click("Undo");
-  await user.click("Undo");
+  await user.click("Undo", "Undo");
   for (const [index, note] of ["first", "two", "three"].entries()) {
     await user.click(`Step ${index + 1}`);
     assert.equal(await field(user, "Note").inputValue(), note);
@@ -78,23 +69,19 @@ test("removed steps come back one by one, in their places, and later typing stay
 test("another kind of step, another question, a removed goal and Lights off each have an Undo", async (user) => {
   await begin(user);
   await askCount(user);
-  await user.click("Fix");
-  await user.click("Undo");
+  await user.click("Fix", "Undo");
   assert.equal(await field(user, "Action").inputValue(), "create");
   await field(user, "Question").selectOption("How many rounds");
   await user.click("Undo");
   assert.equal(await field(user, "Action").inputValue(), "create");
 
-  await askForBread(user);
+  await askForFix(user, "terraform_data.bread");
   for (const control of ["Predict", "Note only", "Remove this goal"]) {
-    await user.click(control);
-    await user.click("Undo");
+    await user.click(control, "Undo");
     assert.equal(await field(user, "Address").inputValue(), "terraform_data.bread", control);
   }
   await user.select("terraform_data.oven");
-  await user.click("Light up the selected card");
-  await user.click("Lights off");
-  await user.click("Undo");
+  await user.click("Light up the selected card", "Lights off", "Undo");
   assert.equal(await user.node("terraform_data.oven").getAttribute("data-mark"), "lit");
 });
 
@@ -118,14 +105,12 @@ test("a lesson that its author has solved is shared as the exercise", async (use
   await begin(user);
   await askCount(user);
   await user.click("Add a step");
-  await askForBread(user);
-  await user.click("Try it");
-  await user.click("Skip");
+  await askForFix(user, "terraform_data.bread");
+  await user.click("Try it", "Skip");
   await user.append(BREAD);
   await says(user, "Fixed.");
   await user.click("Finish step 1");
-  await answer(user, "2");
-  await quiz(user).getByText("Not quite.").waitFor();
+  await answerWrongly(user, "2");
   await answer(user, "1");
   await says(user, "Lesson complete");
   await user.click("Step 2");
@@ -133,13 +118,13 @@ test("a lesson that its author has solved is shared as the exercise", async (use
   await user.page.getByLabel("Open the lesson at its start").uncheck();
   const solved = await user.page.getByLabel("Link", { exact: true }).inputValue();
 
-  await reopen(user, exercise);
+  await user.reopen(exercise);
   await quiz(user).waitFor();
   await user.click("Skip");
   assert.doesNotMatch(await textOf(user), /bread/);
   assert.doesNotMatch(await band(user).innerText(), /Fixed\./);
 
-  await reopen(user, solved);
+  await user.reopen(solved);
   await says(user, "Fixed.");
   await user.click("Start again");
   await quiz(user).getByText("This link holds its sender's edits").waitFor();
@@ -147,13 +132,13 @@ test("a lesson that its author has solved is shared as the exercise", async (use
 
 test("a question after a fix is about the files that its author chose", async (user) => {
   await begin(user);
-  await askForBread(user);
+  await askForFix(user, "terraform_data.bread");
   await user.click("Add a step");
   await askCount(user);
   await user.click("Add a step");
   await askCount(user);
   await field(user, "Files of this step").selectOption("Files: with step 1 solved");
-  await reopen(user, await user.shareLink());
+  await user.openOwnLink();
 
   await user.click("Step 3");
   await quiz(user).getByRole("button", { name: "Go to step 1" }).click();
@@ -164,10 +149,8 @@ test("a question after a fix is about the files that its author chose", async (u
     ["Step 2", "2", "1"],
   ] as const) {
     await user.click(step);
-    await answer(user, wrong);
-    await quiz(user).getByText("Not quite.").waitFor();
-    await answer(user, right);
-    await says(user, "Right.");
+    await answerWrongly(user, wrong);
+    await answerRightly(user, right);
   }
 });
 
@@ -176,8 +159,7 @@ test("a mistyped goal is reported in the form and in Share, and reads as a mista
   await user.click("Fix");
   await field(user, "Address").fill("terraform_data.ovn");
   await says(user, "These files have no terraform_data.ovn. Did you mean terraform_data.oven?");
-  await user.click("Add a step");
-  await user.click("Fix");
+  await user.click("Add a step", "Fix");
   await field(user, "Question").selectOption("How many have an action");
   await field(user, "Action").fill("destroy");
   await field(user, "Wanted result").fill("one");
@@ -190,8 +172,7 @@ test("a mistyped goal is reported in the form and in Share, and reads as a mista
   await user.click("Close");
   await field(user, "Action").fill("delete");
   await says(user, "The wanted result must be a whole number");
-  await user.click("Try it");
-  await user.click("Step 2");
+  await user.click("Try it", "Step 2");
   await says(user, "The lesson has a mistake in this goal.");
   assert.doesNotMatch(await band(user).innerText(), /one instances/);
 });

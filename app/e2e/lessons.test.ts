@@ -1,9 +1,20 @@
 import assert from "node:assert/strict";
-import { answer, answersOf, band, LESSONS, quiz, readLesson, retype, type Step } from "./learner.ts";
+import { test } from "./harness.ts";
+import {
+  answer,
+  answerRightly,
+  answersOf,
+  askForFix,
+  band,
+  LESSONS,
+  quiz,
+  readLesson,
+  retype,
+  type Step,
+  says,
+  showSolution,
+} from "./learner.ts";
 import { CHAIN } from "./samples.ts";
-import { browserTests } from "./visitor.ts";
-
-const test = browserTests();
 
 for (const { folder, title } of LESSONS) {
   test(`the lesson "${title}" can be completed`, async (user) => {
@@ -14,18 +25,17 @@ for (const { folder, title } of LESSONS) {
     for (const [index, step] of steps.entries()) {
       assert.doesNotMatch(await band(user).innerText(), /Right\.|Fixed\./);
       if (step.predict) {
-        await answer(user, answers.shift() ?? "");
-        await band(user).getByText("Right.").waitFor();
+        await answerRightly(user, answers.shift() ?? "");
       }
       for (const { file, find, replace } of step.solution ?? []) {
         const text = files.get(file) ?? readLesson(`${folder}/after/${file}`);
         files.set(file, find ? text.replace(find, () => replace) : text + replace);
         await retype(user, files.get(file) ?? "");
       }
-      if (step.solution) await band(user).getByText("Fixed.").waitFor();
+      if (step.solution) await says(user, "Fixed.");
       if (index + 1 < steps.length) await user.click("Next");
     }
-    await band(user).getByText("Lesson complete").waitFor();
+    await says(user, "Lesson complete");
   });
 }
 
@@ -46,54 +56,46 @@ test("a skipped question keeps a lesson from being complete, and a solution can 
   await user.openLesson("references");
   await user.click("Step 3");
   await user.append("resource {");
-  await user.click("Give me a hint");
-  await user.click("Show the solution");
-  await band(user).getByText("Fixed.").waitFor();
+  await showSolution(user);
   await user.click("Finish step 1");
-  await answer(user, "terraform_data.network");
-  await band(user).getByText("Right.").waitFor();
+  await answerRightly(user, "terraform_data.network");
   await user.click("Step 3");
   await user.page.getByRole("link", { name: "Next lesson" }).click();
-  await band(user).getByText("Hidden dependencies").waitFor();
+  await says(user, "Hidden dependencies");
   await user.button("Lessons").click();
   await user.page.getByRole("link", { name: /References make edges.*Completed/ }).waitFor();
 });
 
-test(
-  "on a phone, a lesson and the player take turns, and leave the graph its room",
-  async (user) => {
-    const graphHeight = async () => (await user.page.locator(".stage").boundingBox())?.height ?? 0;
-    const [text, details] = [band(user).getByText("The DNS record is skipped"), user.page.locator(".counts")];
-    await user.openLesson("failures");
-    await user.click("Step 2");
-    assert.ok((await graphHeight()) > 300 && (await text.isVisible()));
-    await user.click("Next round");
-    assert.ok((await graphHeight()) > 300 && (await details.isVisible()) && !(await text.isVisible()));
-    await user.click("The lesson's text");
-    assert.ok((await text.isVisible()) && !(await details.isVisible()));
-  },
-  { viewport: { width: 390, height: 700 } },
-);
+test("on a phone, a lesson and the player take turns, and leave the graph its room", {
+  viewport: { width: 390, height: 700 },
+}, async (user) => {
+  const graphHeight = async () => (await user.page.locator(".stage").boundingBox())?.height ?? 0;
+  const [text, details] = [band(user).getByText("The DNS record is skipped"), user.page.locator(".counts")];
+  await user.openLesson("failures");
+  await user.click("Step 2");
+  assert.ok((await graphHeight()) > 300 && (await text.isVisible()));
+  await user.click("Next round");
+  assert.ok((await graphHeight()) > 300 && (await details.isVisible()) && !(await text.isVisible()));
+  await user.click("The lesson's text");
+  assert.ok((await text.isVisible()) && !(await details.isVisible()));
+});
 
 test("a reload keeps the step, what is solved and the edits, and the solution still fits", async (user) => {
   await user.openLesson("references");
-  await answer(user, "terraform_data.network");
-  await band(user).getByText("Right.").waitFor();
+  await answerRightly(user, "terraform_data.network");
   await user.click("Next");
   await user.page.reload();
-  await band(user).getByText("Each reference becomes an arrow").waitFor();
+  await says(user, "Each reference becomes an arrow");
   await user.click("Next");
   await user.append("# mine\n");
   await user.page.reload();
   await user.editor.getByText("# mine").waitFor();
-  await user.click("Give me a hint");
-  await user.click("Show the solution");
-  await band(user).getByText("Lesson complete").waitFor();
+  await user.click("Give me a hint", "Show the solution");
+  await says(user, "Lesson complete");
 });
 
 test("a link to a lesson that does not exist says so", async (user) => {
-  await user.page.goto("about:blank");
-  await user.open(`${user.url}#lesson=nothing`);
+  await user.reopen(`${user.url}#lesson=nothing`);
   await user.page.getByText("There is no lesson at this link.").waitFor();
 });
 
@@ -108,26 +110,21 @@ test("a teacher's notes and questions travel in a link, stay text, and are grade
   await user.click("Predict");
   await fill("Choice 1", "terraform_data.b");
   await fill("Choice 2", "terraform_data.typo");
-  await band(user).getByText("Nothing named terraform_data.typo runs").waitFor();
+  await says(user, "Nothing named terraform_data.typo runs");
   await fill("Choice 2", "terraform_data.a");
   await user.click("Add a step");
   assert.equal(await band(user).getByLabel("Note", { exact: true }).inputValue(), "");
   await user.select("terraform_data.other");
   await user.click("Light up the selected card");
-  await user.click("Fix");
-  await fill("Address", "terraform_data.extra");
-  await band(user).getByLabel("Wanted result").selectOption("create");
-  const link = await user.shareLink();
+  await askForFix(user, "terraform_data.extra");
 
-  await user.page.goto("about:blank");
-  await user.open(link);
+  await user.openOwnLink();
   assert.match(await band(user).innerText(), /Week 1.*<img src="x" onerror="alert\(1\)"> Look at b\./s);
-  await answer(user, "terraform_data.a");
-  await band(user).getByText("Right.").waitFor();
+  await answerRightly(user, "terraform_data.a");
   await user.click("Next");
   assert.equal(await user.node("terraform_data.other").getAttribute("data-mark"), "lit");
   await user.append('\nresource "terraform_data" "extra" {}\n');
-  await band(user).getByText("Lesson complete").waitFor();
+  await says(user, "Lesson complete");
   await user.page.reload();
-  await band(user).getByText("Week 1").waitFor();
+  await says(user, "Week 1");
 });

@@ -1,10 +1,9 @@
 /** Input past a limit is refused by name, and the page goes on working. So it does when its worker is killed. */
 
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
+import { textOf } from "./learner.ts";
 import { resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const BRACKETS = "[".repeat(100_000);
 const output = (value: string) => `output "o" {\n  value = ${value}\n}\n`;
@@ -12,7 +11,6 @@ const counted = (count: string, input: string) =>
   `resource "terraform_data" "a" {\n  count = ${count}\n  input = ${input}\n}\n`;
 const lines = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => `${line(index)}\n`).join("");
-const problems = (user: Visitor) => user.page.getByRole("list", { name: "Problems" });
 
 /** The editor takes a key at the end of its text, however much that is. */
 async function assertEditable(user: Visitor): Promise<void> {
@@ -34,7 +32,7 @@ test("a configuration that runs away is refused, and the next one is planned", a
     [`${counted("10000", "local.s")}locals {\n  s = format("%2000000s", 1)\n}\n`, /512 MiB/],
   ] as const) {
     await user.paste(text);
-    const told = await problems(user).innerText();
+    const told = await user.problems.innerText();
     assert.match(told, limit);
     assert.match(told, /main\.tf:\d+/);
   }
@@ -59,7 +57,7 @@ test("files that run away are refused in every syntax, and can be edited", async
   ];
   for (const [files, limit] of cases) {
     await user.openLink(files);
-    await problems(user).getByText(limit).waitFor();
+    await user.problems.getByText(limit).waitFor();
     await assertEditable(user);
   }
 });
@@ -88,8 +86,7 @@ test("a link that expands too far is refused", async (user) => {
 const BOTH = { "terraform_data.a": "create", "terraform_data.b": "create" };
 
 async function assertIntact(user: Visitor): Promise<void> {
-  const text = await user.editor.locator(".cm-line").allTextContents();
-  assert.equal(text.join("\n"), resource("a") + resource("b"));
+  assert.equal(await textOf(user), resource("a") + resource("b"));
 }
 
 test("a worker that crashes in the middle of a plan is replaced, with the text intact", async (user) => {

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
 import { resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const offers = (user: Visitor) =>
   user.inspector.locator(".explanation", { hasText: /Did you mean to destroy/ });
@@ -57,8 +55,7 @@ test("a second rename is offered after the first has its block", async (user) =>
 
 test("two renames in a row are each mended with one click", async (user) => {
   await user.compare(resource("a", "input = 1"), resource("b", "input = 1"));
-  await user.click("Add the moved block");
-  await user.click("main.tf");
+  await user.click("Add the moved block", "main.tf");
   const text = await user.editor.innerText();
   await user.paste(text.replace('"b"', '"c"'));
   await user.click("Add the moved block");

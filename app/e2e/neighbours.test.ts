@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
 import { resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 function rows(user: Visitor, heading: string): Promise<string[]> {
   const section = user.inspector.locator("section", {

@@ -6,7 +6,7 @@ import { seal } from "../offline/seal.ts";
 import { folder, loose, pick, zip } from "./disk.ts";
 import { resource } from "./samples.ts";
 import { DIST, startSite } from "./site.ts";
-import { Visitor, visit } from "./visitor.ts";
+import { type Visitor, visit } from "./visitor.ts";
 
 /** Visits a copy of the site, which a test may change, until the browser has all of it. */
 async function visitOnce(t: TestContext) {
@@ -66,8 +66,7 @@ test("a new version comes with a reload, while open pages stay on theirs and dra
   await user.page.getByText("A new version of planscope is ready").waitFor();
   assert.ok(!site.requests.some((path) => path.endsWith(".wasm")), "what has not changed is not fetched");
 
-  const other = new Visitor(await user.page.context().newPage(), user.url);
-  await other.open();
+  const other = await user.openInNewTab();
   assert.equal(await read(other, "examples/index.json"), "[]");
   await user.page.bringToFront();
   assert.notEqual(await read(user, "examples/index.json"), "[]");

@@ -1,19 +1,16 @@
 import assert from "node:assert/strict";
 import { download, drop, folder, loose, pick, zip } from "./disk.ts";
-import { resource, state } from "./samples.ts";
+import { test, type Visitor } from "./harness.ts";
+import { call, resource, state, template } from "./samples.ts";
 import { tabs, told } from "./source.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
 
-const test = browserTests();
-
-const call = (source: string) => `module "m" {\n  source = "${source}"\n}\n`;
 const STATE = state("old");
 const REPOSITORY = {
   ".git/main.tf": resource("from_git"),
   "README.md": "# Ours",
   "app/index.js": "",
   "envs/dev/main.tf": resource("dev"),
-  "envs/prod/main.tf": `${call("../../modules/net")}module "vpc" {\n  source = "acme/vpc/aws"\n}\n`,
+  "envs/prod/main.tf": `${call("m", "../../modules/net")}module "vpc" {\n  source = "acme/vpc/aws"\n}\n`,
   "envs/prod/.terraform.lock.hcl": "# locked\n",
   "envs/prod/.terraform/terraform.tfstate": STATE,
   "envs/prod/.terraform/providers/terraform-provider-aws": new Uint8Array(1000),
@@ -70,7 +67,7 @@ test("so does a dropped folder, and a zip from Windows with a huge provider", as
 });
 
 test("two folders are compared, and a downloaded zip brings both back", async (user) => {
-  const version = (name: string) => ({ "live/main.tf": call("../net"), "net/main.tf": resource(name) });
+  const version = (name: string) => ({ "live/main.tf": call("m", "../net"), "net/main.tf": resource(name) });
   await drop(user, "Before", [folder(version("old"))]);
   await told(user, "in Before: 2 files");
   await pick(user, "After", folder(version("new")));
@@ -112,7 +109,6 @@ test("a folder's state is Before, and its templates are offered when it has no c
   assert.deepEqual(Object.values(await user.actions()).sort(), ["create", "delete"]);
 
   await user.click("New");
-  const template = (name: string) => `Resources:\n  ${name}:\n    Type: AWS::SQS::Queue\n`;
   await pick(
     user,
     "After",

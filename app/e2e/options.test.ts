@@ -1,21 +1,18 @@
 import assert from "node:assert/strict";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { folder, pickWith } from "./disk.ts";
+import { test, type Visitor } from "./harness.ts";
 import { CHAIN, resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
 
-const test = browserTests();
+const stage = (user: Visitor) => user.page.locator(".empty").innerText();
 
 async function fill(user: Visitor, label: string, text: string): Promise<void> {
-  await user.page.getByRole("textbox", { name: label, exact: true }).fill(text);
+  await user.field(label).fill(text);
   await user.settle();
 }
 
 test("destroy runs backwards, and refresh-only changes nothing", async (user) => {
   await user.compare(CHAIN, CHAIN + resource("new"));
-  await user.click(/^Plan options/);
-  await user.click("Destroy");
+  await user.click(/^Plan options/, "Destroy");
   await user.assertOrder("terraform_data.b (destroy)", "terraform_data.a (destroy)");
   await user.click("Refresh only");
   assert.deepEqual(await user.actions(), {});
@@ -33,8 +30,7 @@ test("target, exclude and replace take addresses", async (user) => {
   assert.deepEqual(Object.keys(await user.actions()), ["terraform_data.other"]);
   await fill(user, "Exclude", "");
 
-  await user.click("Use After as Before");
-  await user.click(/^Plan options/);
+  await user.click("Use After as Before", /^Plan options/);
   await fill(user, "Replace", "terraform_data.other");
   assert.equal((await user.actions())["terraform_data.other"], "replace");
 });
@@ -79,22 +75,15 @@ test("a remote module is one closed box between its inputs and its users", async
 
 test("a remote module opens with its folder or its pasted files, on both sides", async (user) => {
   const call = 'module "far" {\n  source = "acme/far/aws"\n}\n';
-  const folder = await mkdtemp(join(tmpdir(), "planscope-"));
-  await mkdir(join(folder, "examples"));
-  await writeFile(join(folder, "examples/main.tf"), "not needed");
-  await writeFile(join(folder, "main.tf"), `\ufeff${resource("picked")}`, "utf16le");
+  const main = Buffer.from(`\ufeff${resource("picked")}`, "utf16le");
+  const module = folder({ "examples/main.tf": "not needed", "main.tf": main });
   await user.paste(call);
   await user.page.locator('[data-shape="closed"]').click();
-  const chooser = user.page.waitForEvent("filechooser");
-  await user.button("Attach its folder…").click();
-  await (await chooser).setFiles(folder);
+  await pickWith(user.button("Attach its folder…"), module);
   await user.page.getByText("Attached 1 file").waitFor();
   await user.node("module.far.terraform_data.picked").waitFor();
-  await rm(folder, { recursive: true });
 
-  await user.click("Undo");
-  await user.click("Use After as Before");
-  await user.click("Dependencies");
+  await user.click("Undo", "Use After as Before", "Dependencies");
   await user.page.locator('[data-shape="closed"]').click();
   await user.click("Paste its files");
   await user.paste(`# main.tf\n${resource("a")}# more.tf\n${resource("b")}`);
@@ -116,22 +105,21 @@ removed {\n  from = terraform_data.dropped\n  lifecycle {\n    destroy = false\n
 });
 
 test("a plan that an option leaves empty says what it left out", async (user) => {
-  const stage = () => user.page.locator(".empty").innerText();
   await user.compare(
     resource("idle") + resource("web", "input = 1"),
     resource("idle") + resource("web", "input = 2"),
   );
   await user.click(/^Plan options/);
   await fill(user, "Target", "terraform_data.idle");
-  assert.match(await stage(), /Targeting leaves out a change to terraform_data\.web\./);
+  assert.match(await stage(user), /Targeting leaves out a change to terraform_data\.web\./);
   await fill(user, "Target", "terraform_data.wbe");
-  assert.match(await stage(), /^Nothing matched\s+No resource instance is at terraform_data\.wbe\./);
+  assert.match(await stage(user), /^Nothing matched\s+No resource instance is at terraform_data\.wbe\./);
   await fill(user, "Target", "");
   await fill(user, "Exclude", "terraform_data.web");
-  assert.match(await stage(), /Excluding leaves out a change to terraform_data\.web\./);
+  assert.match(await stage(user), /Excluding leaves out a change to terraform_data\.web\./);
   await fill(user, "Exclude", "");
   await user.click("Refresh only");
-  assert.match(await stage(), /Refresh-only mode leaves out a change to terraform_data\.web\./);
+  assert.match(await stage(user), /Refresh-only mode leaves out a change to terraform_data\.web\./);
   assert.doesNotMatch(await user.page.locator("body").innerText(), /already matches/);
 });
 
@@ -139,16 +127,15 @@ test("a plan that changes only an output does not say that all matches", async (
   const named = (name: string) => `${resource("a")}output "name" {\n  value = "${name}"\n}\n`;
   await user.compare(named("old"), named("new"));
   await user.page.getByRole("heading", { name: "Only outputs change" }).waitFor();
-  assert.match(await user.page.locator(".empty").innerText(), /only the state or its outputs/);
+  assert.match(await stage(user), /only the state or its outputs/);
 });
 
 test("with nothing before it, a plan that an option empties does not ask for a configuration", async (user) => {
-  const stage = () => user.page.locator(".empty").innerText();
   await user.paste(resource("web"));
   await user.click(/^Plan options/);
   await fill(user, "Target", "terraform_data.wbe");
-  assert.match(await stage(), /^Nothing matched\s+No resource instance is at terraform_data\.wbe\./);
+  assert.match(await stage(user), /^Nothing matched\s+No resource instance is at terraform_data\.wbe\./);
   await fill(user, "Target", "");
   await user.click("Refresh only");
-  assert.match(await stage(), /Refresh-only mode leaves out a change to terraform_data\.web\./);
+  assert.match(await stage(user), /Refresh-only mode leaves out a change to terraform_data\.web\./);
 });

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
+import { test } from "./harness.ts";
 import { printed } from "./samples.ts";
-import { browserTests } from "./visitor.ts";
-
-const test = browserTests();
 
 const asCiLog = (text: string) => text.replace(/^/gm, "2026-01-31T12:00:00.1234567Z ");
 

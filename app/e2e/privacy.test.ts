@@ -3,11 +3,9 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { download } from "./exports.ts";
+import { test, type Visitor } from "./harness.ts";
 import { resource } from "./samples.ts";
 import { DIST } from "./site.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 /** Visits each tab and each card, and returns all that the page showed outside the editor. */
 async function tour(user: Visitor): Promise<string> {
@@ -54,9 +52,7 @@ test("each request is a plain GET of one of the site's files", async (user) => {
     resource "random_pet" "canary" { prefix = "canary" }`);
   await tour(user);
   await download(user, "HTML report");
-  const link = await user.shareLink();
-  await user.page.goto("about:blank");
-  await user.open(link);
+  await user.openOwnLink();
   await user.node("random_pet.canary").or(user.page.locator("[data-change]")).first().waitFor();
   assert.ok(paths.includes("packs/random.pack"));
   assert.deepEqual(others, []);

@@ -1,12 +1,10 @@
 /** Whatever takes the place of a person's files says so, and can be undone. */
 
 import assert from "node:assert/strict";
-import { folder, loose, pick } from "./disk.ts";
+import { folder, loose, pick, pickWith } from "./disk.ts";
+import { test, type Visitor } from "./harness.ts";
 import { planText, resource, state } from "./samples.ts";
 import { pasteOutsideEditor, tabs, told } from "./source.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const TWO_FILES = `# main.tf\n${resource("app")}# network.tf\n${resource("net")}`;
 const BOTH_CREATED = { "terraform_data.app": "create", "terraform_data.net": "create" };
@@ -19,8 +17,7 @@ for (const [way, bring] of [
     await user.paste(`# main.tf\n${resource("earlier")}# terraform.tfvars\nearlier_value = 1\n`);
     await pasteOutsideEditor(user, state("earlier_object"));
     const earlier = await user.actions();
-    await user.page.reload();
-    await user.settle();
+    await user.reload();
 
     await bring(user);
     await told(user, "It has a workspace of its own");
@@ -119,8 +116,7 @@ test("a tab is closed or renamed with an Undo, and never renamed over another", 
   await user.paste(TWO_FILES);
   await user.button("Close this file").dblclick();
   await told(user, "Closed main.tf.");
-  await user.click("Undo");
-  await user.click("Rename this file");
+  await user.click("Undo", "Rename this file");
   await user.enter("File name", "network.tf");
   await told(user, "There is a network.tf already");
   await user.click("Rename this file");
@@ -133,9 +129,7 @@ test("a tab is closed or renamed with an Undo, and never renamed over another", 
 test("adding a plan's source names the file that it overwrites, and undoes that", async (user) => {
   await user.paste(planText("app"));
   await pasteOutsideEditor(user, resource("typed"));
-  const chooser = user.page.waitForEvent("filechooser");
-  await user.button("Add the source…").click();
-  await (await chooser).setFiles(folder({ "main.tf": resource("app") }));
+  await pickWith(user.button("Add the source…"), folder({ "main.tf": resource("app") }));
   await told(user, "Overwrote main.tf.");
   await user.click("Undo");
   await user.editor.getByText("typed").waitFor();

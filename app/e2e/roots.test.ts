@@ -2,12 +2,10 @@
 
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
-import { drop, folder, loose, pick, zip } from "./disk.ts";
-import { planText, resource, state } from "./samples.ts";
+import { drop, folder, loose, pick, pickWith, zip } from "./disk.ts";
+import { test, type Visitor } from "./harness.ts";
+import { planText, resource, state, template } from "./samples.ts";
 import { tabs, told } from "./source.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const options = (user: Visitor) => user.page.getByRole("dialog").getByRole("button", { name: /^(?!Close)/ });
 
@@ -21,7 +19,6 @@ async function openRoot(user: Visitor, path: string, root: string): Promise<void
   await told(user, `${root} in After`);
 }
 
-const template = (name: string) => `Resources:\n  ${name}:\n    Type: AWS::SQS::Queue\n`;
 const STAGED = `Parameters:
   Stage: { Type: String, Default: plain }
 Resources:
@@ -48,8 +45,7 @@ test("a root's state and workspace go with it, after a reload too", async (user)
   await openRoot(user, project, "shop");
   const shop = await user.actions();
   assert.equal(shop["terraform_data.till (destroy)"], "delete");
-  await user.page.reload();
-  await user.settle();
+  await user.reload();
 
   await openRoot(user, project, "blog");
   assert.deepEqual(await user.actions(), { 'terraform_data.post["default"]': "create" });
@@ -150,9 +146,10 @@ test("an old plan in a folder does not replace the comparison", async (user) => 
 
 test("an old plan in the source folder does not replace the pasted one", async (user) => {
   await user.paste(planText("fresh"));
-  const chooser = user.page.waitForEvent("filechooser");
-  await user.button("Add the source…").click();
-  await (await chooser).setFiles(folder({ "main.tf": resource("fresh"), "plan.txt": planText("stale") }));
+  await pickWith(
+    user.button("Add the source…"),
+    folder({ "main.tf": resource("fresh"), "plan.txt": planText("stale") }),
+  );
   await told(user, "Added 1 file");
   assert.deepEqual(await user.actions(), { "terraform_data.fresh": "create" });
 });

@@ -4,6 +4,11 @@ import { readFileSync } from "node:fs";
 
 export const resource = (name: string, body = "") => `resource "terraform_data" "${name}" {\n  ${body}\n}\n`;
 
+export const call = (name: string, source: string) => `module "${name}" {\n  source = "${source}"\n}\n`;
+
+/** A CloudFormation template with one queue. */
+export const template = (name: string) => `Resources:\n  ${name}:\n    Type: AWS::SQS::Queue\n`;
+
 /** `b` waits for `a`, and `other` for nothing. */
 export const CHAIN =
   resource("a", 'input = "one"') + resource("b", "input = terraform_data.a.output") + resource("other");

@@ -1,12 +1,10 @@
 /** A secret does not get out by way of an address: on screen, in an export, in a link's view or in its lesson. */
 
 import assert from "node:assert/strict";
-import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { exported } from "./exports.ts";
+import { test, type Visitor } from "./harness.ts";
 import { showSolution } from "./learner.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
+import { contents } from "./links.ts";
 
 const TOKENS = `variable "tokens" { default = ["MadeUp24xQ"] }
 resource "terraform_data" "a" {
@@ -17,20 +15,11 @@ resource "terraform_data" "b" { input = terraform_data.a["MadeUp24xQ"].id }
 `;
 const INSTANCE = 'terraform_data.a["MadeUp24xQ"]';
 
-const open = (user: Visitor, link: object) =>
-  user.open(
-    `${user.url}#v1.${deflateRawSync(JSON.stringify({ version: 1, ...link })).toString("base64url")}`,
-  );
-
 /** Opens the link that Share gives, which must hold none of `secrets`. */
 async function followLink(user: Visitor, secrets: RegExp): Promise<void> {
   const link = await user.shareLink();
-  assert.doesNotMatch(
-    inflateRawSync(Buffer.from(link.split("#v1.")[1] ?? "", "base64url")).toString(),
-    secrets,
-  );
-  await user.page.goto("about:blank");
-  await user.open(link);
+  assert.doesNotMatch(contents(link), secrets);
+  await user.reopen(link);
 }
 
 test("a key that is a secret shows only in the editor", async (user) => {
@@ -71,11 +60,8 @@ test("a link keeps the selection and the target, under the key's stand-in", asyn
 
 test("a link's view names no key from a file that git ignores", async (user) => {
   const main = 'variable "names" {}\nresource "terraform_data" "a" { for_each = toset(var.names) }\n';
-  const after = [
-    { path: "main.tf", text: main },
-    { path: "terraform.tfvars", text: 'names = ["first-one"]' },
-  ];
-  await open(user, { after, settings: { private: { files: ["terraform.tfvars"] } } });
+  const files = { "main.tf": main, "terraform.tfvars": 'names = ["first-one"]' };
+  await user.openLink(files, { settings: { private: { files: ["terraform.tfvars"] } } });
   await user.select('terraform_data.a["first-one"]');
   assert.doesNotMatch(await user.sharedJson(), /first-one/);
 });
@@ -90,7 +76,7 @@ test("a lesson's notes and solutions get the stand-ins of its files, and the sol
     goals: [{ ask: "action", about: ["terraform_data.c"], is: "create" }],
     solution: [{ file: "main.tf", find: line, replace: line + added }],
   };
-  await open(user, { after: [{ path: "main.tf", text }], lesson: { title: "Mine", steps: [step] } });
+  await user.openLink({ "main.tf": text }, { lesson: { title: "Mine", steps: [step] } });
   await followLink(user, /MadeUp|postgres|Sesame/);
   await showSolution(user);
 });

@@ -1,24 +1,15 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { download, loose, pick } from "./disk.ts";
+import { test, type Visitor } from "./harness.ts";
+import { isAtStep } from "./learner.ts";
+import { contents, fragment } from "./links.ts";
 import { CHAIN, resource } from "./samples.ts";
-import { browserTests, Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const DOC = readFileSync(new URL("../../docs/links.md", import.meta.url), "utf8");
-const fragment = (json: string) => `#v1.${deflateRawSync(json).toString("base64url")}`;
-const contents = (link: string) =>
-  inflateRawSync(Buffer.from(link.split("#v1.")[1] ?? "", "base64url")).toString();
+const linkField = (user: Visitor) => user.page.getByLabel("Link", { exact: true });
 const slider = (user: Visitor) => user.page.getByRole("slider").first();
-
-async function reader(user: Visitor, url: string): Promise<Visitor> {
-  const other = new Visitor(await user.page.context().newPage(), user.url);
-  await other.open(url);
-  return other;
-}
 
 test("the manual's example makes a link, and the manual names all that the page writes", async (user) => {
   const example = /```json\n(.*?)```/s.exec(DOC)?.[1] ?? "";
@@ -58,32 +49,31 @@ test("a link restores an assumption, the folding, the tab and the player's round
   await slider(user).fill("1");
   await user.settle();
   const marks = (who: Visitor) => who.page.locator("[data-node]").allInnerTexts();
-  const other = await reader(user, await user.shareLink());
+  const other = await user.openInNewTab(await user.shareLink());
   assert.equal(await slider(other).inputValue(), "1");
   assert.deepEqual((await marks(other)).sort(), (await marks(user)).sort());
 
   await other.click("Dependencies");
-  const third = await reader(user, await other.shareLink());
+  const third = await user.openInNewTab(await other.shareLink());
   assert.equal(await third.button("Dependencies").getAttribute("aria-pressed"), "true");
 });
 
 test("a lesson keeps its step in a link and over a reload, edited or not", async (user) => {
-  const isAt = (who: Visitor) => who.page.locator('[aria-label="Step 2"][aria-pressed="true"]').waitFor();
   await user.open(`${user.url}#lesson=references`);
   await user.click("Step 2");
   await user.page.reload();
-  await isAt(user);
+  await isAtStep(user, 2);
   await user.append("# mine\n");
   await user.page.reload();
-  await isAt(user);
+  await isAtStep(user, 2);
   await user.settle();
-  const other = await reader(user, await user.shareLink());
-  await isAt(other);
+  const other = await user.openInNewTab(await user.shareLink());
+  await isAtStep(other, 2);
   assert.match(await other.editor.innerText(), /# mine/);
 
   await user.page.bringToFront();
   await user.page.getByLabel("Open the lesson at its start").check();
-  await other.open(await user.page.getByLabel("Link", { exact: true }).inputValue());
+  await other.open(await linkField(user).inputValue());
   await other.page.locator('[aria-label="Step 1"][aria-pressed="true"]').waitFor();
 });
 
@@ -103,9 +93,9 @@ resource "terraform_data" "b" { input = "AKIAIOSFODNN7EXAMPLE" }
   assert.doesNotMatch(contents(link) + file + listed, /hunter|AKIA/);
   await user.page.getByLabel("Include everything").check();
   await user.page.getByText("3 likely secrets included").waitFor();
-  assert.match(contents(await user.page.getByLabel("Link", { exact: true }).inputValue()), /hunter2/);
+  assert.match(contents(await linkField(user).inputValue()), /hunter2/);
 
-  const other = await reader(user, link);
+  const other = await user.openInNewTab(link);
   assert.deepEqual(await other.actions(), { "terraform_data.a": "update" });
   assert.match(await other.page.locator(".notice").innerText(), /^The sender left out 3 likely secrets/);
 });
@@ -129,7 +119,7 @@ resource "terraform_data" "script" { input = "mysql -u root -pTulip-Two2 shop" }
   const text = JSON.parse(contents(link)).after[0].text;
   assert.doesNotMatch(text, /Tulip|password += "postgres"/);
   assert.match(text, /engine += "postgres"/);
-  assert.deepEqual(await (await reader(user, link)).actions(), await user.actions());
+  assert.deepEqual(await (await user.openInNewTab(link)).actions(), await user.actions());
 });
 
 for (const [rule, text] of [
@@ -161,7 +151,7 @@ Resources:
     await user.paste(text);
     const link = await user.shareLink();
     assert.doesNotMatch(contents(link), /4711/);
-    const other = await reader(user, link);
+    const other = await user.openInNewTab(link);
     assert.deepEqual(Object.values(await other.actions()), ["create"]);
     await other.page.getByText("No problems").waitFor();
     assert.equal(await other.page.getByText("would fail").count(), 0);
@@ -173,14 +163,13 @@ test("a link holds only what its plan needs, and both are told what that alters"
 resource "terraform_data" "b" { count = var.n }
 variable "n" { default = 1 }
 `;
-  const after = Object.entries({
+  const files = {
     "main.tf": main,
     "licence.txt": "first-one",
     "notes.txt": "second-one",
     "terraform.tfvars": "n = 2 # third-one",
-  }).map(([path, text]) => ({ path, text }));
-  const settings = { private: { files: ["terraform.tfvars"] } };
-  await user.open(user.url + fragment(JSON.stringify({ version: 1, after, settings })));
+  };
+  await user.openLink(files, { settings: { private: { files: ["terraform.tfvars"] } } });
   const link = await user.shareLink();
   assert.doesNotMatch(contents(link), /-one/);
   const listed = (name: string) =>
@@ -194,7 +183,7 @@ variable "n" { default = 1 }
   await user.page.getByLabel("Include everything").check();
   assert.equal((await listed("In the link")).length, 4);
 
-  const other = await reader(user, link);
+  const other = await user.openInNewTab(link);
   await other.page
     .getByText("differs from the one the sender saw. The sender left out n and licence.txt.")
     .waitFor();
@@ -205,8 +194,7 @@ test("a value that was set for other files stays out of the link", async (user) 
     assumptions: { "data.a.b": '"first-one"' },
     stack: { parameters: { Name: "second-one" } },
   };
-  const after = [{ path: "main.tf", text: resource("a") }];
-  await user.open(user.url + fragment(JSON.stringify({ version: 1, after, settings })));
+  await user.openLink({ "main.tf": resource("a") }, { settings });
   assert.doesNotMatch(contents(await user.shareLink()), /-one/);
   assert.match(
     await user.page.getByRole("region", { name: "Left out" }).innerText(),
@@ -226,7 +214,7 @@ test("a file that does not parse goes in the clear only when the user says so", 
   assert.doesNotMatch(contents(await user.shareLink()), /first-one/);
   await user.page.getByText("main.tf does not parse, so its secrets").waitFor();
   await user.page.getByLabel("Include everything").check();
-  assert.match(contents(await user.page.getByLabel("Link", { exact: true }).inputValue()), /first-one/);
+  assert.match(contents(await linkField(user).inputValue()), /first-one/);
 });
 
 test("with the engine stopped, no link is made until the user asks for one unchecked", async (user) => {
@@ -236,9 +224,9 @@ test("with the engine stopped, no link is made until the user asks for one unche
   await user.click("Cancel");
   await user.button("Share").click();
   await user.page.getByText("could not be checked for secrets").waitFor();
-  assert.equal(await user.page.getByLabel("Link", { exact: true }).count(), 0);
+  assert.equal(await linkField(user).count(), 0);
   await user.page.getByLabel("Share them as they are").check();
-  await user.page.getByLabel("Link", { exact: true }).waitFor();
+  await linkField(user).waitFor();
 });
 
 test("a long link warns of chat tools, and a huge workspace goes as a file", async (user) => {

@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { browserTests } from "./visitor.ts";
-
-const test = browserTests();
+import { test } from "./harness.ts";
 
 const TEMPLATE = `Parameters:
   Name: { Type: String, MaxLength: 8 }
@@ -40,9 +38,7 @@ test("parameters and the region reach the change set, and a link keeps them", as
   await user.settle();
   await user.assertOrder("Queue", "Url", "(clean-up)", "Queue (delete)");
 
-  const link = await user.shareLink();
-  await user.page.goto("about:blank");
-  await user.open(link);
+  await user.openOwnLink();
   await user.click("Changes");
   const changes = await user.page.getByRole("region", { name: "Changes" }).innerText();
   assert.match(changes, /jobs-eu-west-1.*work-eu-west-1/s);

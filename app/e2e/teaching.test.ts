@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
 import { CHAIN, resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const CHECKED = `${resource("network")}${resource("server", "input = terraform_data.network.id")}
 check "health" {
@@ -43,8 +41,7 @@ test("each pass lights up what it adds, in either graph", async (user) => {
 
 test("the gate explains its choice, and without it the page points at the race", async (user) => {
   await user.paste(CHECKED);
-  await user.click("How it is built");
-  await user.click("Check gate");
+  await user.click("How it is built", "Check gate");
   assert.deepEqual(await marks(user, "network", "server"), ["passed-over", "chosen"]);
   assert.match(await dock(user), /terraform_data\.server waits for it, so the gate need not/);
   await user.page.getByLabel("Use this rule").uncheck();
@@ -58,8 +55,7 @@ test("the gate explains its choice, and without it the page points at the race",
 test("create_before_destroy shows the edges that it turns round", async (user) => {
   const extra = "lifecycle { create_before_destroy = true }";
   await user.compare(replaced(1, extra), replaced(2, extra));
-  await user.click("How it is built");
-  await user.click("Create before destroy");
+  await user.click("How it is built", "Create before destroy");
   assert.equal(await user.page.locator('.edge[data-mark="reversed"]').count(), 1);
   await user.assertOrder(
     "terraform_data.a",
@@ -106,9 +102,7 @@ test("a failure shows what is skipped, tainted and deposed, and travels in a lin
   assert.match(await dock(user), /on_failure = fail.*left deposed/s);
   await user.click("The provider");
   assert.deepEqual(await marks(user, ...names), ["failed", "skipped", "skipped"]);
-  const link = await user.shareLink();
-  await user.page.goto("about:blank");
-  await user.open(link);
+  await user.openOwnLink();
   assert.match(await dock(user), /the old one stays in use/);
 });
 
@@ -165,8 +159,7 @@ test("with Destroy order off, Finished lists races though a later pass turns its
   const extra = "lifecycle { create_before_destroy = true }";
   await user.compare(replaced(1, extra), replaced(2, extra));
   const lostOrder = async (race: RegExp): Promise<void> => {
-    await user.click("How it is built");
-    await user.click("Destroy order");
+    await user.click("How it is built", "Destroy order");
     await user.page.getByLabel("Use this rule").uncheck();
     await user.click("Finished");
     assert.match(await dock(user), race);

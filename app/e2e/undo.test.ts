@@ -1,12 +1,9 @@
 /** Whatever throws away something that a person entered has an Undo, and a double click does it once. */
 
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
 import { CHAIN, resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
 
-const test = browserTests();
-
-const field = (user: Visitor, name: string) => user.page.getByRole("textbox", { name, exact: true });
 const deleters = (user: Visitor) => user.button(/^Delete the draft/);
 
 /** The names of the drafts' first resources, newest first. It leaves the menu open. */
@@ -32,8 +29,7 @@ test("a double click on a draft's × deletes one draft, and Undo brings it back 
   await deleters(user).nth(1).dblclick();
   assert.deepEqual(await drafts(user), ["c", "a"]);
   await user.click("Undo");
-  await user.page.reload();
-  await user.settle();
+  await user.reload();
   assert.deepEqual(await drafts(user), ["c", "b", "a"]);
   await user.page.getByText("1 earlier version").nth(1).click();
   await user.click(/^terraform_data\.early_b/);
@@ -84,7 +80,7 @@ test("Undo opens a deleted draft whose room has been taken", async (user) => {
 test("a double click on an option removes that one, and Undo brings back its value", async (user) => {
   await user.paste(`variable "a" {}\nvariable "b" {}\n${resource("r", "for_each = toset([var.a, var.b])")}`);
   await user.click(/^Plan options/);
-  await field(user, "Variables").fill("a=red\nb=blue");
+  await user.field("Variables").fill("a=red\nb=blue");
   await user.page.keyboard.press("Escape");
   await user.button("Remove -var a").dblclick();
   assert.deepEqual(await user.button(/^Remove -var/).allInnerTexts(), ["-var b"]);
@@ -125,7 +121,7 @@ test("an Undo that would throw away a later setting is withdrawn", async (user) 
   await user.click("Use After as Before");
   assert.equal(await user.button("Undo").count(), 1);
   await user.click(/^Plan options/);
-  await field(user, "Workspace").fill("prod");
+  await user.field("Workspace").fill("prod");
   assert.equal(await user.button("Undo").count(), 0);
 });
 
@@ -141,11 +137,10 @@ test("an assumption that is reset, emptied or joined with After's comes back", a
   await user.paste(`variable "size" {}\n${resource("a", "input = var.size")}`);
   await user.click(/^Assumptions/);
   await user.enter("Value of var.size", "2");
-  await user.click("Use After as Before");
-  await user.click("Set Before separately");
+  await user.click("Use After as Before", "Set Before separately");
   await user.enter("Before's value for var.size", "1");
   const values = () =>
-    Promise.all(["Before's value for", "Value of"].map((it) => field(user, `${it} var.size`).inputValue()));
+    Promise.all(["Before's value for", "Value of"].map((it) => user.field(`${it} var.size`).inputValue()));
   for (const discard of [
     () => user.button("Reset").first().dblclick(),
     () => user.button("Reset").last().dblclick(),
@@ -163,8 +158,7 @@ test("folds that were reset come back", async (user) => {
   await user.paste(resource("a", "count = 9"));
   await user.node("terraform_data.a").dblclick();
   await user.node("terraform_data.a[8]").waitFor();
-  await user.click("View");
-  await user.click("Reset folding");
+  await user.click("View", "Reset folding");
   await user.node("terraform_data.a").waitFor();
   await user.click("Undo");
   await user.node("terraform_data.a[8]").waitFor();

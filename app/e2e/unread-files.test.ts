@@ -1,10 +1,8 @@
 /** A tab that the plan does not read says why. */
 
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
 import { resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 async function addFile(user: Visitor, path: string, text: string): Promise<void> {
   await user.click("Add a file");

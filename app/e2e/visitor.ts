@@ -1,10 +1,9 @@
-/** The page as a user handles it, and a test wrapper that fails on any console error. */
+/** The page as a user handles it. */
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
-import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
-import { type Site, startSite } from "./site.ts";
+import { contents, fragment } from "./links.ts";
+import type { Site } from "./site.ts";
 
 export class Visitor {
   constructor(
@@ -17,11 +16,32 @@ export class Visitor {
     await this.settle();
   }
 
-  /** Opens a link that holds these files. */
-  async openLink(files: Record<string, string>): Promise<void> {
+  /** Loads the page afresh. Going straight to a link would only change the fragment. */
+  async reopen(url: string): Promise<void> {
+    await this.page.goto("about:blank");
+    await this.open(url);
+  }
+
+  /** Shares, and opens the link as its reader would. */
+  async openOwnLink(): Promise<void> {
+    await this.reopen(await this.shareLink());
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.settle();
+  }
+
+  async openInNewTab(url = this.url): Promise<Visitor> {
+    const other = new Visitor(await this.page.context().newPage(), this.url);
+    await other.open(url);
+    return other;
+  }
+
+  /** Opens a link that holds these files as After, and any other members. */
+  async openLink(files: Record<string, string>, others: object = {}): Promise<void> {
     const after = Object.entries(files).map(([path, text]) => ({ path, text }));
-    const payload = deflateRawSync(JSON.stringify({ version: 1, after })).toString("base64url");
-    await this.open(`${this.url}#v1.${payload}`);
+    await this.open(this.url + fragment(JSON.stringify({ version: 1, after, ...others })));
   }
 
   /** Waits until the engine has answered, and returns the state of the graph. */
@@ -40,18 +60,29 @@ export class Visitor {
     return this.page.getByRole("complementary", { name: "Inspector" });
   }
 
+  get problems(): Locator {
+    return this.page.getByRole("list", { name: "Problems" });
+  }
+
+  field(name: string): Locator {
+    return this.page.getByRole("textbox", { name, exact: true });
+  }
+
   button(name: string | RegExp): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }
 
-  async click(name: string | RegExp): Promise<void> {
-    await this.button(name).first().click();
-    await this.settle();
+  /** Clicks each button in turn, and waits for the plan after each. */
+  async click(...names: (string | RegExp)[]): Promise<void> {
+    for (const name of names) {
+      await this.button(name).first().click();
+      await this.settle();
+    }
   }
 
   /** Fills a field and presses Enter. */
   async enter(label: string, text: string): Promise<void> {
-    await this.page.getByRole("textbox", { name: label, exact: true }).fill(text);
+    await this.field(label).fill(text);
     await this.page.keyboard.press("Enter");
     await this.settle();
   }
@@ -146,9 +177,9 @@ export class Visitor {
 
   /** Shares, closes the dialog, and returns the JSON that the link holds. */
   async sharedJson(): Promise<string> {
-    const [, payload = ""] = (await this.shareLink()).split("#v1.");
+    const link = await this.shareLink();
     await this.page.keyboard.press("Escape");
-    return inflateRawSync(Buffer.from(payload, "base64url")).toString();
+    return contents(link);
   }
 }
 
@@ -175,20 +206,4 @@ export async function visit(site: Site, options: BrowserContextOptions = {}) {
   context.setDefaultTimeout(20_000);
   await visitor.open();
   return { visitor, faults, context };
-}
-
-/** Starts the site for the calling file, and returns a `test` whose body gets a fresh visitor. */
-export function browserTests() {
-  let site: Site;
-  before(async () => {
-    site = await startSite();
-  });
-  after(() => site.close());
-  return (name: string, body: (visitor: Visitor) => Promise<void>, options?: BrowserContextOptions) =>
-    test(name, async (t) => {
-      const { visitor, faults, context } = await visit(site, options);
-      t.after(() => context.close());
-      await body(visitor);
-      assert.deepEqual(faults, []);
-    });
 }

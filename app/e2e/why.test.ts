@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
+import { test, type Visitor } from "./harness.ts";
 import { CHAIN, resource } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
-
-const test = browserTests();
 
 const network = (version: number, lifecycle = "") => `# main.tf
 module "net" {
@@ -20,6 +18,12 @@ output "id" { value = terraform_data.vpc.id }
 const answer = (user: Visitor, question: RegExp) =>
   user.inspector.locator(".explanation", { hasText: question });
 
+const clickUnknown = (user: Visitor, attribute: string) =>
+  user.inspector
+    .locator("li", { hasText: attribute })
+    .getByRole("button", { name: "known after apply" })
+    .click();
+
 test("a replacement leads back to the edit, and each step to its line", async (user) => {
   await user.compare(network(1), network(2));
   await user.select("terraform_data.server");
@@ -36,10 +40,7 @@ test("a replacement leads back to the edit, and each step to its line", async (u
 test("a click on an unknown gives its origin and path", async (user) => {
   await user.paste(network(1));
   await user.select("terraform_data.server");
-  await user.inspector
-    .locator("li", { hasText: "triggers_replace" })
-    .getByRole("button", { name: "known after apply" })
-    .click();
+  await clickUnknown(user, "triggers_replace");
   assert.match(
     await answer(user, /known only after apply/).innerText(),
     /vpc is in the configuration.*its id is not known.*output id.*local.network.*triggers_replace/s,
@@ -50,10 +51,7 @@ test("a data source that a module's depends_on defers says so", async (user) => 
   await user.paste(`# main.tf\n${resource("first")}module "app" {\n  source = "./app"\n  depends_on = [terraform_data.first]\n}
 # app/main.tf\ndata "acme_zone" "main" {}\n${resource("record", "input = data.acme_zone.main.id")}`);
   await user.select("module.app.terraform_data.record");
-  await user.inspector
-    .locator("li", { hasText: "input" })
-    .getByRole("button", { name: "known after apply" })
-    .click();
+  await clickUnknown(user, "input");
   assert.match(
     await answer(user, /known only after apply/).innerText(),
     /module.app has terraform_data.first in its depends_on.*Remove depends_on/s,
@@ -168,8 +166,7 @@ test("one click turns a destroy and a create into a move", async (user) => {
     resource("a", 'for_each = toset(["x", "y"])\n  input = each.key'),
   );
   assert.match(await answer(user, /Did you mean to destroy/).innerText(), /from count to for_each/);
-  await user.click("Add 2 moved blocks");
-  await user.click("Changes");
+  await user.click("Add 2 moved blocks", "Changes");
   const changes = await user.page.getByRole("region", { name: "Changes" }).innerText();
   assert.match(
     changes,

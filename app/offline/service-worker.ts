@@ -13,7 +13,7 @@ declare const VERSION: string;
 declare const FILES: Record<string, string>;
 
 const SCOPE = self.registration.scope;
-/** Another copy of the site may share the origin. */
+/** Caches belong to the whole origin. Their names include the scope, so that two copies of the site do not collide. */
 const PREFIX = `planscope ${SCOPE} `;
 const LEDGER = `${PREFIX}ledger`;
 const HASH_HEADER = "planscope-integrity";

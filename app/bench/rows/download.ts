@@ -3,7 +3,7 @@
 import { gzipSync } from "node:zlib";
 import type { Page, Request } from "playwright-core";
 import type { Visitor } from "../../e2e/visitor.ts";
-import { type Line, megabytes, type Row } from "../bench.ts";
+import { type Comparison, megabytes, type Row } from "../bench.ts";
 import { firstAnswerTime, recordMessages } from "../messages.ts";
 import { withVisitor } from "../page.ts";
 
@@ -23,7 +23,7 @@ export const download: Row = {
   ],
 };
 
-async function firstVisit(visitor: Visitor, page: Page): Promise<Line[]> {
+async function firstVisit(visitor: Visitor, page: Page): Promise<Comparison[]> {
   const requests: Request[] = [];
   page.context().on("request", (request) => request.url().startsWith(visitor.url) && requests.push(request));
   await recordMessages(page);

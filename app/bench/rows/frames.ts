@@ -2,7 +2,7 @@
 
 import type { Page } from "playwright-core";
 import type { Visitor } from "../../e2e/visitor.ts";
-import { type Bench, eachWorkload, type Line, type Row } from "../bench.ts";
+import { type Bench, type Comparison, eachWorkload, type Row } from "../bench.ts";
 import { openWorkload, withVisitor } from "../page.ts";
 import { startTyping } from "../typing.ts";
 import type { Workload } from "../workloads.ts";
@@ -24,7 +24,7 @@ export const frames: Row = {
   cases: eachWorkload(measure, INSTANCES),
 };
 
-function measure(bench: Bench, workload: Workload): Promise<Line[]> {
+function measure(bench: Bench, workload: Workload): Promise<Comparison[]> {
   return withVisitor(bench, async (visitor, page) => {
     await openWorkload(visitor, workload);
     await startTyping(visitor);
@@ -44,7 +44,12 @@ function measure(bench: Bench, workload: Workload): Promise<Line[]> {
 }
 
 /** Records frames while `act` runs, and long tasks until `aftermath` milliseconds after it. */
-async function record(page: Page, aspect: string, act: () => Promise<void>, aftermath = 0): Promise<Line> {
+async function record(
+  page: Page,
+  aspect: string,
+  act: () => Promise<void>,
+  aftermath = 0,
+): Promise<Comparison> {
   await page.evaluate(startRecording);
   await act();
   const times = await page.evaluate(() => [...recording.frames]);

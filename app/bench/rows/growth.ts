@@ -3,9 +3,9 @@
 import {
   atMost,
   type Bench,
+  type Comparison,
   duration,
   eachWorkload,
-  type Line,
   megabytes,
   type Row,
   times,
@@ -36,7 +36,7 @@ function compare(
   [name, command]: [string, string[]],
   small: Workload,
   large: Workload,
-): Line[] {
+): Comparison[] {
   const from = measureOurs(bench, ...command, ...inputs(small));
   const to = measureOurs(bench, ...command, ...inputs(large));
   const line = (aspect: string, from: number, to: number, show: (value: number) => string) => ({

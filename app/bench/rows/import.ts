@@ -1,7 +1,7 @@
 /** `planscope show` beside `jq .`, on a large plan JSON. */
 
 import { statSync, writeFileSync } from "node:fs";
-import { type Bench, type Line, megabytes, type Row, speedUp, times } from "../bench.ts";
+import { type Bench, type Comparison, megabytes, type Row, speedUp, times } from "../bench.ts";
 import { MEASURING, measure, PLANSCOPE, run, scratchFile } from "../programs.ts";
 import { inputs } from "../workloads.ts";
 import { measureOurs } from "./plan.ts";
@@ -16,7 +16,7 @@ export const importing: Row = {
   cases: (bench) => [{ name: `${megabytes(BYTES)} plan JSON`, measure: () => compare(bench) }],
 };
 
-function compare(bench: Bench): Line[] {
+function compare(bench: Bench): Comparison[] {
   const file = largePlan(bench);
   const { size } = statSync(file);
   const ours = measureOurs(bench, "show", file);

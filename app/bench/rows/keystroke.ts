@@ -1,6 +1,6 @@
 /** From a key going down to the frame that shows the new plan. */
 
-import { atLeast, type Bench, eachWorkload, type Line, median, type Row, speedUp } from "../bench.ts";
+import { atLeast, type Bench, type Comparison, eachWorkload, median, type Row, speedUp } from "../bench.ts";
 import { openWorkload, withVisitor } from "../page.ts";
 import { MEASURING } from "../programs.ts";
 import { startTyping } from "../typing.ts";
@@ -22,7 +22,7 @@ export const keystroke: Row = {
   cases: eachWorkload(compare, INSTANCES),
 };
 
-async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
+async function compare(bench: Bench, workload: Workload): Promise<Comparison[]> {
   const tofu = plans(bench, workload).tofu?.seconds ?? Number.NaN;
   const seconds = await withVisitor(bench, async (visitor, page) => {
     await openWorkload(visitor, workload);

@@ -2,7 +2,7 @@
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { atLeast, type Bench, eachWorkload, type Line, type Row, speedUp, times } from "../bench.ts";
+import { atLeast, type Bench, type Comparison, eachWorkload, type Row, speedUp, times } from "../bench.ts";
 import { example, locate } from "../programs.ts";
 import type { Workload } from "../workloads.ts";
 
@@ -19,7 +19,7 @@ export const layout: Row = {
   cases: eachWorkload(compare, NODES),
 };
 
-function compare({ limitSeconds }: Bench, { after }: Workload): Line[] {
+function compare({ limitSeconds }: Bench, { after }: Workload): Comparison[] {
   const files = readdirSync(after, { recursive: true, encoding: "utf8" }).filter((path) =>
     path.endsWith(".tf"),
   );

@@ -2,7 +2,16 @@
 
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { atMost, type Bench, duration, eachWorkload, type Line, median, type Row, times } from "../bench.ts";
+import {
+  atMost,
+  type Bench,
+  type Comparison,
+  duration,
+  eachWorkload,
+  median,
+  type Row,
+  times,
+} from "../bench.ts";
 import { firstRequestOf, recordMessages, SHORTEST_VIEW } from "../messages.ts";
 import { openWorkload, withVisitor } from "../page.ts";
 import { ANSWER, run, scratchFile } from "../programs.ts";
@@ -19,7 +28,7 @@ export const worker: Row = {
   cases: eachWorkload(compare),
 };
 
-async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
+async function compare(bench: Bench, workload: Workload): Promise<Comparison[]> {
   const instances = workload.instances ?? 0;
   // A browser optimises a function only once it has run for long enough, which takes a small plan many runs.
   const runs = instances > 1000 ? 5 : SAMPLE + (instances > 100 ? 50 : 200);
@@ -40,7 +49,7 @@ async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
     return scratchFile(`${name}.request`);
   });
   const natively: number[] = JSON.parse(run([ANSWER, PACKS, `${runs}`, ...files]));
-  const line = (aspect: string, part: (seconds: number[]) => number[]): Line => {
+  const line = (aspect: string, part: (seconds: number[]) => number[]): Comparison => {
     const [ours, native] = [median(part(inWorker)), median(part(natively))];
     return {
       aspect,

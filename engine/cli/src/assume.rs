@@ -23,10 +23,8 @@ pub(crate) fn read(
     let mut files = Vec::new();
     let mut entries_of = |path: &PathBuf| -> Result<Vec<(String, String)>, Failure> {
         let entries = planscope_api::read_assumptions(&File::new(stdin::name_of(path), read_text(path)?))?;
-        files.push(AssumptionFile {
-            path: path.clone(),
-            keys: entries.iter().map(|(key, _)| key.clone()).collect(),
-        });
+        let keys = entries.iter().map(|(key, _)| key.clone()).collect();
+        files.push(AssumptionFile { path: path.clone(), keys });
         Ok(entries)
     };
     for path in after {

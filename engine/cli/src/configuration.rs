@@ -97,11 +97,9 @@ fn options(inputs: &Inputs, defaults: &DefaultFlags, root: &Path) -> Result<Opti
         flavor: inputs.flavor,
         mode: match (inputs.destroy || defaults.destroy, inputs.refresh_only || defaults.refresh_only) {
             (true, true) => {
-                return Err(Failure::new(
-                    "Incompatible options",
-                    "A plan cannot both destroy and only refresh.",
-                )
-                .with_hint("Check TF_CLI_ARGS and TF_CLI_ARGS_plan for -destroy and -refresh-only."));
+                let detail = "A plan cannot both destroy and only refresh.";
+                return Err(Failure::new("Incompatible options", detail)
+                    .with_hint("Check TF_CLI_ARGS and TF_CLI_ARGS_plan for -destroy and -refresh-only."));
             }
             (true, false) => Mode::Destroy,
             (false, true) => Mode::RefreshOnly,

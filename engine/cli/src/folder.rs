@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use itertools::Itertools;
 use planscope_workspace::kind::MODULE_MANIFEST;
 use planscope_workspace::{Files, decode_text, join_path};
 
@@ -13,6 +14,7 @@ use crate::file::{read_file, read_path};
 use crate::{environment, stdin};
 
 /// A root module on disk or in a commit. A file is read when the engine first asks for it, and then kept.
+#[derive(Default)]
 pub(crate) struct Folder {
     /// The folder on disk. For a commit, it is only a name to show.
     root: PathBuf,
@@ -62,15 +64,7 @@ impl Folder {
     }
 
     pub(crate) fn new(root: &Path, commit: Option<Commit>) -> Self {
-        Self {
-            root: root.to_owned(),
-            commit: commit.map(Box::new),
-            only_file: None,
-            is_deleted: false,
-            supplied: BTreeMap::new(),
-            read: RefCell::default(),
-            unreadable: RefCell::default(),
-        }
+        Self { root: root.to_owned(), commit: commit.map(Box::new), ..Self::default() }
     }
 
     pub(crate) fn is_commit(&self) -> bool {
@@ -108,13 +102,10 @@ impl Folder {
     pub(crate) fn location(&self, path: &str) -> Option<PathBuf> {
         match self.supplied.get(path) {
             Some((_, location)) => location.clone(),
-            None => {
-                if let Found::OnDisk(location) = self.find(path) {
-                    Some(location)
-                } else {
-                    None
-                }
-            }
+            None => match self.find(path) {
+                Found::OnDisk(location) => Some(location),
+                _ => None,
+            },
         }
     }
 
@@ -222,13 +213,10 @@ impl Files for Folder {
             Found::File(_) | Found::Nowhere => return None,
         };
         let entries = self.unless_absent(&location, fs::read_dir(&location))?;
-        let mut names: Vec<String> = (entries.flatten())
-            .filter_map(|entry| {
-                let name = entry.file_name().into_string().ok()?;
-                Some(if entry.path().is_dir() { name + "/" } else { name })
-            })
-            .collect();
-        names.sort();
-        Some(names)
+        let name = |entry: fs::DirEntry| {
+            let name = entry.file_name().into_string().ok()?;
+            Some(if entry.path().is_dir() { name + "/" } else { name })
+        };
+        Some(entries.flatten().filter_map(name).sorted().collect())
     }
 }

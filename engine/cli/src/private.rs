@@ -1,10 +1,12 @@
 //! Tells the files that everyone with the repository has from those that only this machine has.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
+use planscope_api::{Diagnostic, Severity};
+
 use crate::commit::Ignored;
+use crate::failure::Failure;
 use crate::{report, stdin};
 
 #[derive(Default)]
@@ -36,19 +38,13 @@ impl PrivateFiles {
 
     fn is_ignored(&mut self, top: PathBuf, path: &Path) -> bool {
         let inside = path.strip_prefix(&top).unwrap_or(path).to_string_lossy().replace('\\', "/");
-        let ignored = match self.ignored.entry(top) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let ignored = Ignored::read(entry.key()).inspect_err(|failure| {
-                    let mut warning = (*failure.0).clone();
-                    warning.severity = planscope_api::Severity::Warning;
-                    report::print_diagnostic(
-                        &warning.with_hint("Until git says which files it ignores, no link holds any."),
-                    );
-                });
-                entry.insert(ignored.ok())
-            }
+        let warn = |failure: &Failure| {
+            let warning = Diagnostic { severity: Severity::Warning, ..(*failure.0).clone() };
+            let hint = "Until git says which files it ignores, no link holds any.";
+            report::print_diagnostic(&warning.with_hint(hint));
         };
+        let ignored =
+            self.ignored.entry(top).or_insert_with_key(|top| Ignored::read(top).inspect_err(warn).ok());
         ignored.as_ref().is_none_or(|ignored| ignored.covers(&inside))
     }
 }

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use itertools::Itertools;
 use planscope_api::{Diagnostic, FileId, Planned, Problems, Span, printable};
 use planscope_workspace::{Flavor, InputKind, Side};
 
@@ -21,7 +22,7 @@ pub(crate) fn print_problems(problems: &Problems<'_>, locate: impl Fn(Side, &str
     for kind in diagnostics.chunk_by(|a, b| a.span.is_some() && (a.span, &a.summary) == (b.span, &b.summary))
     {
         for (index, diagnostic) in kind.iter().enumerate().take(MAX_OF_A_KIND) {
-            let snippets = files_of(diagnostic).into_iter().filter_map(|file| {
+            let snippets = files_of(diagnostic).filter_map(|file| {
                 let quoted = problems.file(file)?;
                 let path = printable(&locate(quoted.side, quoted.path)).into_owned();
                 Some(annotated(Snippet::source(quoted.text).path(path), file, diagnostic))
@@ -58,26 +59,17 @@ type Excerpt<'a> = Snippet<'a, annotate_snippets::Annotation<'a>>;
 fn describe<'a>(diagnostic: &'a Diagnostic, snippets: impl Iterator<Item = Excerpt<'a>>) -> Group<'a> {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let detail = Some(&diagnostic.detail).filter(|detail| !detail.is_empty());
+    let address = diagnostic.address.as_ref();
     Group::with_title(level.primary_title(printable(&diagnostic.summary)))
         .elements(snippets)
-        .elements(
-            diagnostic
-                .address
-                .as_ref()
-                .map(|address| Level::NOTE.with_name("in").message(printable(address))),
-        )
+        .elements(address.map(|address| Level::NOTE.with_name("in").message(printable(address))))
         .elements(detail.map(|detail| Level::NOTE.no_name().message(printable(detail))))
         .elements(diagnostic.hint.as_ref().map(|hint| Level::HELP.message(printable(hint))))
 }
 
-fn files_of(diagnostic: &Diagnostic) -> Vec<FileId> {
-    let mut files = Vec::new();
-    for span in diagnostic.span.iter().chain(diagnostic.labels.iter().map(|label| &label.span)) {
-        if !files.contains(&span.file) {
-            files.push(span.file);
-        }
-    }
-    files
+fn files_of(diagnostic: &Diagnostic) -> impl Iterator<Item = FileId> {
+    let spans = diagnostic.span.iter().chain(diagnostic.labels.iter().map(|label| &label.span));
+    spans.map(|span| span.file).unique()
 }
 
 fn annotated<'a>(snippet: Excerpt<'a>, file: FileId, diagnostic: &'a Diagnostic) -> Excerpt<'a> {

@@ -35,13 +35,10 @@ impl Stack {
     /// `template` is the file that `inputs` name.
     pub(crate) fn open(inputs: &Inputs, template: File) -> Result<Self, Failure> {
         if inputs.has_terraform_flags() {
-            return Err(Failure::new(
-                "A flag for Terraform",
-                format!("{} is a CloudFormation template.", template.path),
-            )
-            .with_hint(
-                "A template takes --before, --assume, --strict and what --help lists under CloudFormation.",
-            ));
+            let detail = format!("{} is a CloudFormation template.", template.path);
+            let hint =
+                "A template takes --before, --assume, --strict and what --help lists under CloudFormation.";
+            return Err(Failure::new("A flag for Terraform", detail).with_hint(hint));
         }
         let Inputs { dir, before, stack, assume, before_assume, .. } = inputs;
         let options = Options { strict: inputs.strict, ..Options::default() };

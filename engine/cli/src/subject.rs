@@ -70,9 +70,7 @@ fn refuse_source(inputs: &Inputs) -> Result<(), Failure> {
     if inputs.source.is_none() {
         return Ok(());
     }
-    Err(Failure::new(
-        "Nothing for --source to complete",
-        format!("{} is no plan.", stdin::name_of(&inputs.dir)),
-    )
-    .with_hint("Name a plan that a real tool made, or leave --source out."))
+    let detail = format!("{} is no plan.", stdin::name_of(&inputs.dir));
+    Err(Failure::new("Nothing for --source to complete", detail)
+        .with_hint("Name a plan that a real tool made, or leave --source out."))
 }

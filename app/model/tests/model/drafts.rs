@@ -10,12 +10,12 @@ use planscope_protocol::{File, Workspace};
 
 const MINUTE: f64 = 60_000.0;
 
-struct Memory {
+struct MemoryStore {
     items: RefCell<BTreeMap<String, String>>,
     room: usize,
 }
 
-impl DraftStore for Memory {
+impl DraftStore for MemoryStore {
     type Text = String;
 
     fn keys(&self) -> Vec<String> {
@@ -41,7 +41,7 @@ impl DraftStore for Memory {
     }
 }
 
-impl Memory {
+impl MemoryStore {
     fn new(room: usize) -> Self {
         Self { items: RefCell::default(), room }
     }
@@ -63,7 +63,7 @@ fn link(text: &str) -> Link {
 
 #[test]
 fn the_frozen_draft_still_opens() {
-    let store = Memory::new(usize::MAX);
+    let store = MemoryStore::new(usize::MAX);
     store.set("planscope.draft.1700000000000", &include_str!("draft-1.json").into());
     assert_eq!(store.texts(), [["# edited\n"]]);
     let version = &list(&store)[0][0];
@@ -73,7 +73,7 @@ fn the_frozen_draft_still_opens() {
 
 #[test]
 fn the_frozen_draft_of_a_lesson_still_opens() {
-    let store = Memory::new(usize::MAX);
+    let store = MemoryStore::new(usize::MAX);
     store.set("planscope.draft.1700000000000", &include_str!("draft-lesson.json").into());
     let version = &list(&store)[0][0];
     let opened = version.link().unwrap();
@@ -89,7 +89,7 @@ fn the_frozen_draft_of_a_lesson_still_opens() {
 
 #[test]
 fn an_earlier_draft_of_a_lesson_being_written_keeps_its_newest_files() {
-    let store = Memory::new(usize::MAX);
+    let store = MemoryStore::new(usize::MAX);
     let text = include_str!("draft-1.json").replace(r#"\"position"#, r#"\"lesson\":{},\"position"#);
     store.set("planscope.draft.1700000000000", &text);
     let version = &list(&store)[0][0];
@@ -98,7 +98,7 @@ fn an_earlier_draft_of_a_lesson_being_written_keeps_its_newest_files() {
 
 #[test]
 fn a_pause_or_a_large_loss_starts_a_version() {
-    let (store, long) = (Memory::new(usize::MAX), "x".repeat(200));
+    let (store, long) = (MemoryStore::new(usize::MAX), "x".repeat(200));
     let mut own = None;
     for (text, now) in [("a", 0.0), ("ab", 1.0), ("abc", 6.0), (&long, 7.0), ("z", 8.0)] {
         own = store.write(own.as_ref(), text, now * MINUTE);
@@ -108,14 +108,14 @@ fn a_pause_or_a_large_loss_starts_a_version() {
 
 #[test]
 fn a_draft_is_named_for_its_first_block() {
-    let store = Memory::new(usize::MAX);
+    let store = MemoryStore::new(usize::MAX);
     store.write(None, "module \"net\" { source = \"./net\" }", 0.0);
     assert_eq!(list(&store)[0][0].title, "net");
 }
 
 #[test]
 fn the_history_is_short() {
-    let store = Memory::new(usize::MAX);
+    let store = MemoryStore::new(usize::MAX);
     (0..30).fold(None, |own, n| store.write(own.as_ref(), &n.to_string(), f64::from(n) * 6.0 * MINUTE));
     assert_eq!(store.texts(), [["29", "28", "27", "26", "25", "24", "23", "22", "21"]]);
     assert_eq!(store.keys().len(), 9);
@@ -127,7 +127,7 @@ fn block(name: &str) -> String {
 
 #[test]
 fn text_that_other_work_replaced_leaves_the_history_as_a_draft() {
-    let store = Memory::new(usize::MAX);
+    let store = MemoryStore::new(usize::MAX);
     let mut own = store.write(None, &block("typed"), 0.0);
     let mut text = block("pasted");
     for n in 0..20 {
@@ -141,7 +141,7 @@ fn text_that_other_work_replaced_leaves_the_history_as_a_draft() {
 
 #[test]
 fn short_text_that_was_replaced_outlasts_large_versions_in_a_full_store() {
-    let store = Memory::new(90_000);
+    let store = MemoryStore::new(90_000);
     let first = store.write(None, &block("typed"), 0.0);
     let pastes = ["a", "b", "c", "d", "e", "f"].map(|letter| letter.repeat(20_000));
     pastes.iter().fold(first, |own, text| store.write(own.as_ref(), text, 1.0));
@@ -152,7 +152,7 @@ fn short_text_that_was_replaced_outlasts_large_versions_in_a_full_store() {
 
 #[test]
 fn a_deleted_draft_is_restored_as_far_as_there_is_room() {
-    let store = Memory::new(9_000);
+    let store = MemoryStore::new(9_000);
     let [a, b, other] = [("a", 2_000), ("b", 2_000), ("o", 5_000)].map(|(letter, size)| letter.repeat(size));
     let own = store.write(store.write(None, &a, 0.0).as_ref(), &b, 1.0).unwrap();
     assert!(delete(&store, own.key()).restore(&store));
@@ -162,13 +162,13 @@ fn a_deleted_draft_is_restored_as_far_as_there_is_room() {
     store.write(None, &other, 2.0);
     assert!(deleted.restore(&store));
     assert_eq!(store.texts(), [[other], [b]]);
-    assert!(!deleted.restore(&Memory::new(100)));
+    assert!(!deleted.restore(&MemoryStore::new(100)));
 }
 
 #[test]
 fn two_tabs_on_one_draft_lose_nothing_whichever_types_first() {
     for first_goes_on_first in [true, false] {
-        let store = Memory::new(usize::MAX);
+        let store = MemoryStore::new(usize::MAX);
         let first = store.write(None, "a", 0.0).unwrap();
         let second = OwnVersion::opened(&DraftVersion::read(&store, first.key()).unwrap(), link("a"));
         let mut turns = [(first, "a1"), (second, "a2")];
@@ -188,7 +188,7 @@ fn two_tabs_on_one_draft_lose_nothing_whichever_types_first() {
 
 #[test]
 fn history_gives_way_when_that_makes_room_and_other_drafts_never_do() {
-    let store = Memory::new(9_000);
+    let store = MemoryStore::new(9_000);
     let [a, b, c, other] = ["a", "b", "c", "o"].map(|letter| letter.repeat(2_000));
     store.write(None, &other, 0.0);
     let own = [&a, &b, &c].iter().fold(None, |own, text| store.write(own.as_ref(), text, 1.0));

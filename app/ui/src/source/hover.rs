@@ -10,7 +10,7 @@ use crate::state::Page;
 /// A function that takes an offset and a callback, which gets an [`planscope_protocol::ExplainReply`] as JSON.
 pub(super) fn value_source(page: Page) -> JsValue {
     let ask = move |offset: u32, answer: js_sys::Function| {
-        // The last good plan knows other offsets than the text has.
+        // Answer only if the drawn plan was made from this very text. In an older plan, `offset` points elsewhere.
         if untrack(|| page.planner.in_step()).is_none() {
             return;
         }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use itertools::Itertools;
 use planscope_workspace::Flavor;
 
 pub(crate) use self::export::{Direction, ExportArgs, PictureArgs, Theme};
@@ -423,9 +424,7 @@ fn in_order(matches: &ArgMatches, id: &str, assignments: &[String], files: &[Pat
     let places = |id: &str| matches.indices_of(id).into_iter().flatten();
     let assignments = places(id).zip(assignments.iter().cloned().map(VariableArg::Assignment));
     let files = places(&format!("{id}_file")).zip(files.iter().cloned().map(VariableArg::File));
-    let mut placed: Vec<_> = assignments.chain(files).collect();
-    placed.sort_by_key(|(place, _)| *place);
-    placed.into_iter().map(|(_, variable)| variable).collect()
+    assignments.merge_by(files, |one, other| one.0 < other.0).map(|(_, variable)| variable).collect()
 }
 
 /// Spells `-flag` as `--flag`. The only short flags are `-h` and `-V`, which are never combined.

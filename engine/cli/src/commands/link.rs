@@ -27,11 +27,9 @@ pub(super) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
     let (workspace, left_out) = match args.include_secrets {
         true => (packed, 0),
         false if shared.is_empty() || shared.workspace.after.is_empty() => {
-            return Err(Failure::new(
-                "Nothing to share",
-                format!("Every file is left out:{}", omitted(&shared.omissions)),
-            )
-            .with_hint("To share them all the same, add --include-secrets."));
+            let detail = format!("Every file is left out:{}", omitted(&shared.omissions));
+            return Err(Failure::new("Nothing to share", detail)
+                .with_hint("To share them all the same, add --include-secrets."));
         }
         false => (shared.workspace.clone(), shared.secrets.len()),
     };
@@ -68,17 +66,12 @@ pub(super) fn print_account(shared: &Shared, hint: &str) {
     print_contents(&shared.workspace);
     let warn =
         |summary, detail| report::print_diagnostic(&Diagnostic::warning(summary, detail).with_hint(hint));
-    if shared.omissions.iter().any(|omission| omission.reason != OmissionReason::Unread) {
-        warn(
-            "Some inputs are left out",
-            format!("The reader's plan assumes what it lacks:{}", omitted(&shared.omissions)),
-        );
+    let (omitted, secrets) = (omitted(&shared.omissions), listed(&shared.secrets));
+    if !omitted.is_empty() {
+        warn("Some inputs are left out", format!("The reader's plan assumes what it lacks:{omitted}"));
     }
-    if !shared.secrets.is_empty() {
-        warn(
-            "Likely secrets are left out",
-            format!("A stand-in takes the place of each:{}", listed(&shared.secrets)),
-        );
+    if !secrets.is_empty() {
+        warn("Likely secrets are left out", format!("A stand-in takes the place of each:{secrets}"));
     }
     shared.difference().into_iter().for_each(|difference| warn("The reader sees another plan", difference));
 }

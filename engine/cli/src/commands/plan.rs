@@ -20,19 +20,15 @@ use crate::{report, stdin, tool_output};
 
 pub(super) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
     if args.out.is_some() {
-        return Err(Failure::new(
-            "No plan file",
-            "planscope applies nothing, so it saves no plan for --out.",
-        )
-        .with_hint("To keep the result, redirect it: planscope plan --format=json > plan.json"));
+        let detail = "planscope applies nothing, so it saves no plan for --out.";
+        return Err(Failure::new("No plan file", detail)
+            .with_hint("To keep the result, redirect it: planscope plan --format=json > plan.json"));
     }
     let generated = args.generate_config_out.as_deref();
     if let Some(path) = generated.filter(|path| path.symlink_metadata().is_ok()) {
-        return Err(Failure::new(
-            &format!("{} exists already", path.display()),
-            "Generated blocks never overwrite a file.",
-        )
-        .with_hint("Give --generate-config-out a new name."));
+        let summary = format!("{} exists already", path.display());
+        return Err(Failure::new(&summary, "Generated blocks never overwrite a file.")
+            .with_hint("Give --generate-config-out a new name."));
     }
     let (name, path) = (stdin::name_of(&args.inputs.dir), args.inputs.dir.display());
     let mut configuration = match Subject::open(&args.inputs)? {
@@ -117,15 +113,13 @@ fn print_plan(run: &Run, format: PlanFormat, is_verbose: bool, args: &ExportArgs
 }
 
 fn write_generated_config(planned: &Planned, path: &Path) -> Result<(), Failure> {
+    let name = path.display();
     let Some(text) = planned.generated_config() else {
-        report::print_note(&format!(
-            "There was no block to generate, so {} was not written.",
-            path.display()
-        ));
+        report::print_note(&format!("There was no block to generate, so {name} was not written."));
         return Ok(());
     };
     (fs::File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())))
-        .map_err(|error| Failure::new(&format!("Cannot write {}", path.display()), format!("{error}.")))?;
-    report::print_note(&format!("The generated blocks are in {}. Check their values.", path.display()));
+        .map_err(|error| Failure::new(&format!("Cannot write {name}"), format!("{error}.")))?;
+    report::print_note(&format!("The generated blocks are in {name}. Check their values."));
     Ok(())
 }

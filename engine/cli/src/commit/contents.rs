@@ -25,7 +25,7 @@ impl Commit {
         let checked_out =
             || git::run(&self.top, &["cat-file", "--filters", &format!("--path={path}"), object]);
         let Some(on_disk) = read_if_file(&location) else {
-            // What a deleted file held may have moved to one beside it.
+            // The file is gone, but its text may have moved to a neighbour, so take the line ends from there.
             let model = neighbour(&location).and_then(|neighbour| read_if_file(&neighbour));
             return self.with_line_ends_of(model.as_deref(), path, checked_out()?);
         };

@@ -55,11 +55,10 @@ impl Commit {
     pub(crate) fn former_place(&self, path: &str) -> PathBuf {
         let path = self.joined(&self.folder, path);
         let renamed = self.renamed_files().find(|(_, to)| *to == path).map(|(from, _)| from.to_owned());
-        // A short file with an edit is too unlike its old self for git, but it moved with its neighbours.
+        // Git misses the rename of a short file that was also edited. Assume that it moved as its neighbours did.
         let with_neighbours = || {
             let (folder, name) = split_path(&path);
-            let neighbours = self.renamed_files().filter(|(_, to)| split_path(to).0 == folder);
-            let mut places = neighbours.map(|(from, _)| join_path(split_path(from).0, name));
+            let mut places = self.renamed_into(folder).map(|from| join_path(split_path(from).0, name));
             places.find(|old| !self.is_committed(&path) && matches!(self.edits.get(old), Some(Edit::Deleted)))
         };
         self.top.join(renamed.or_else(with_neighbours).unwrap_or(path))
@@ -110,10 +109,13 @@ impl Commit {
         })
     }
 
-    /// The blobs of the committed files that git says were renamed into the folder `new`.
+    /// The paths of the committed files that git says were renamed into `folder`.
+    fn renamed_into(&self, folder: &str) -> impl Iterator<Item = &str> {
+        self.renamed_files().filter(move |(_, to)| split_path(to).0 == folder).map(|(from, _)| from)
+    }
+
     fn blobs_carried_to(&self, new: &str) -> BTreeSet<&str> {
-        let sources = self.renamed_files().filter(|(_, to)| split_path(to).0 == new);
-        sources.filter_map(|(from, _)| self.blob(from)).collect()
+        self.renamed_into(new).filter_map(|from| self.blob(from)).collect()
     }
 
     /// Whether most of the module in `old` moved to `new`. It counts bytes and not files, since unrelated root modules
@@ -139,9 +141,7 @@ impl Commit {
         renames.max_by_key(|(old, new)| {
             let carried = self.blobs_carried_to(new);
             let blobs = self.names_in(old).filter_map(|name| self.blob(&join_path(old, name)));
-            let paired = self
-                .renamed_files()
-                .filter(|(from, to)| split_path(from).0 == old && split_path(to).0 == new);
+            let paired = self.renamed_into(new).filter(|from| split_path(from).0 == old);
             (
                 blobs.filter(|blob| carried.contains(blob)).count(),
                 old.rsplit('/').zip(new.rsplit('/')).take_while(|(a, b)| a == b).count(),

@@ -12,9 +12,10 @@ use crate::file::read_file;
 use crate::folder::{Folder, path_from};
 use crate::stdin;
 
-/// Reads a flag for After. Before gets its file too, in case the two come to share their flags.
+/// Reads a `--var` or `--var-file` for After. The file is also supplied to Before, because [`share_with_before`] may
+/// later give Before the same flags.
 ///
-/// `named` is the folder that the user named, which git may have deleted or renamed along with the file.
+/// `named` is the folder on the command line. Git may have deleted or renamed it, and the file along with it.
 pub(super) fn for_after(
     sides: &mut Sides,
     flag: &VariableArg,

@@ -36,15 +36,11 @@ impl Submission {
             })?;
             Ok((name.to_owned(), value.to_owned()))
         });
+        let origin = parameter_file.map(|path| Origin::ParameterFile(without_scheme(path).to_owned()));
+        let parameter_file = parameter_file.map(text_file).transpose()?;
         Ok(Self {
-            deployment: Deployment {
-                template,
-                parameter_file: parameter_file.map(text_file).transpose()?,
-                files: None,
-            },
-            origin: parameter_file
-                .map(|path| Origin::ParameterFile(without_scheme(path).to_owned()))
-                .unwrap_or_default(),
+            deployment: Deployment { template, parameter_file, files: None },
+            origin: origin.unwrap_or_default(),
             parameters: parameters.collect::<Result<_, Failure>>()?,
         })
     }

@@ -1,6 +1,6 @@
 //! What each format says of an edit that cannot be seen.
 
-use crate::support::Project;
+use crate::support::{Project, assert_text};
 
 const EDITED: &str = r#"
 module "db" {
@@ -32,12 +32,7 @@ fn every_format_tells_of_it_and_exits_with_2() {
         let run =
             project.run(&format!("plan --before=before --format={format} --no-link --detailed-exitcode"));
         assert_eq!(run.code, 2, "{format}");
-        assert!(
-            run.stdout.contains("Not seen") && !run.stdout.contains("No changes"),
-            "{format}: {}",
-            run.stdout
-        );
-        assert!(!run.stdout.contains("-secret"), "{format}");
+        assert_text(&run.stdout, &["Not seen"], &["No changes", "-secret"]);
     }
 }
 
@@ -54,11 +49,8 @@ fn json_has_its_kind_its_place_and_its_dependents() {
 #[test]
 fn why_leads_from_the_edit_to_what_may_change() {
     let answer = Project::new(EDITED).output("why terraform_data.app --before=before");
-    assert!(
-        answer.contains("You changed the input `encrypted` of `module.db` from `false` to `true`."),
-        "{answer}"
-    );
-    assert!(answer.contains("`password`") && !answer.contains("-secret"), "{answer}");
+    let edit = "You changed the input `encrypted` of `module.db` from `false` to `true`.";
+    assert_text(&answer, &[edit, "`password`"], &["-secret"]);
 }
 
 #[test]
@@ -77,11 +69,7 @@ fn verbose_lists_what_is_otherwise_counted() {
         Project::new("data \"aws_region\" \"here\" {}\n#- before/main.tf\nresource \"aws_vpc\" \"old\" {}");
     let [brief, verbose] =
         ["", " --verbose"].map(|flag| project.output(&format!("plan --before=before{flag}")));
-    for detail in ["data.aws_region.here", "arn:aws:"] {
-        assert!(!brief.contains(detail) && verbose.contains(detail), "{detail}: {brief}");
-    }
-    assert!(
-        brief.contains("made-up attributes hidden") && brief.contains("2 assumptions lie behind no change"),
-        "{brief}"
-    );
+    let details = ["data.aws_region.here", "arn:aws:"];
+    assert_text(&brief, &["made-up attributes hidden", "2 assumptions lie behind no change"], &details);
+    assert_text(&verbose, &details, &[]);
 }

@@ -1,9 +1,8 @@
 use planscope_protocol::Workspace;
-use planscope_protocol::link::Link;
 use serde_json::json;
 
 use crate::commits::{committed, git};
-use crate::support::Project;
+use crate::support::{Project, link_in, paths};
 
 const STACK: &str = r#"
 #- old.yaml
@@ -67,10 +66,7 @@ fn a_link_holds_both_sides_and_the_settings() {
     let arguments = format!("--include-secrets {UPDATE} --region=eu-west-1 --before-parameter=Key=abcd");
     let workspace = linked(&Project::new(STACK), &arguments);
     assert!(workspace.is_stack());
-    assert_eq!(
-        workspace.after.iter().map(|file| &file.path).collect::<Vec<_>>(),
-        ["template.yaml", "parameters.json"]
-    );
+    assert_eq!(paths(&workspace.after), ["template.yaml", "parameters.json"]);
     assert_eq!(workspace.settings.stack.region.as_deref(), Some("eu-west-1"));
     assert_eq!(workspace.settings.stack.before_parameters["Key"], "abcd");
 }
@@ -130,6 +126,5 @@ fn a_template_that_moved_with_its_code_has_no_blind_spot() {
 }
 
 fn linked(project: &Project, arguments: &str) -> Workspace {
-    let url = project.output(&format!("link {arguments}"));
-    Link::from_fragment(url.trim().split_once('#').unwrap().1).unwrap().workspace
+    link_in(&project.output(&format!("link {arguments}"))).workspace
 }

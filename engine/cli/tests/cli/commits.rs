@@ -8,9 +8,14 @@ use crate::support::Project;
 
 pub(crate) fn committed(fixture: &str) -> Project {
     let project = Project::new(fixture);
-    git(&project, "init --quiet");
-    commit(&project);
+    init(&project);
     project
+}
+
+/// Makes the project a repository, with all its files in the first commit.
+fn init(project: &Project) {
+    git(project, "init --quiet");
+    commit(project);
 }
 
 fn commit(project: &Project) {
@@ -27,12 +32,8 @@ pub(crate) fn git(project: &Project, line: &str) {
 /// The first action of each resource, in the order of their addresses.
 pub(crate) fn actions(project: &Project, line: &str) -> Json {
     let plan = project.json(line);
-    plan["resource_changes"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .map(|it| it["change"]["actions"][0].clone())
-        .collect()
+    let changes = plan["resource_changes"].as_array().into_iter().flatten();
+    changes.map(|it| it["change"]["actions"][0].clone()).collect()
 }
 
 const MODULE: &str = "variable \"v\" {}\nresource \"terraform_data\" \"a\" { input = var.v }";
@@ -87,8 +88,7 @@ fn links_and_line_endings_are_as_a_checkout_has_them() {
     );
     project.write("root/a.txt", "one\r\n");
     std::os::unix::fs::symlink("../shared/a.tf", project.path("root/a.tf")).unwrap();
-    git(&project, "init --quiet");
-    commit(&project);
+    init(&project);
     assert_eq!(actions(&project, "plan root --before=git:HEAD"), json!(["no-op"]));
 }
 
@@ -116,7 +116,7 @@ fn a_new_folder_a_wrong_name_and_no_repository_each_say_so() {
     let project = committed("locals {}");
     project.write("new/main.tf", "resource \"terraform_data\" \"a\" {}");
     let run = project.run("plan new --before=git:HEAD");
-    assert!(run.stdout.contains("1 to add") && run.stderr.contains("HEAD does not have"), "{}", run.stderr);
+    assert!(run.stdout.contains("1 to add") && run.stderr.contains("HEAD does not have"), "{run}");
     assert!(project.error("plan --before=git:mian").contains("no \"mian\""));
     assert!(Project::new("locals {}").error("plan --before=git:HEAD").contains("a folder in a repository"));
 }
@@ -237,8 +237,7 @@ fn a_filter_makes_no_change_whether_or_not_it_has_run() {
     let project = Project::new(
         "resource \"terraform_data\" \"a\" { input = file(\"a.txt\") }\n#- .gitattributes\n*.txt filter=f\n#- a.txt\nstored",
     );
-    git(&project, "init --quiet");
-    commit(&project);
+    init(&project);
     let config = std::fs::read_to_string(project.path(".git/config")).unwrap();
     project.write(".git/config", config + "[filter \"f\"]\nclean = tr A-Z a-z\nsmudge = tr a-z A-Z\n");
     for on_disk in ["stored\n", "STORED\n"] {
@@ -260,8 +259,7 @@ fn listings_have_ignored_and_linked_folders_on_both_sides() {
          #- site/dist/app.js\n1\n#- site/build/app.zip\n2\n#- shared/logo.svg\n3",
     );
     std::os::unix::fs::symlink("../shared", project.path("site/shared")).unwrap();
-    git(&project, "init --quiet");
-    commit(&project);
+    init(&project);
     assert_eq!(actions(&project, "plan --before=git:HEAD"), json!(["no-op"]));
 }
 

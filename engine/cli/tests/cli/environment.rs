@@ -23,7 +23,7 @@ fn flags_serve_both_sides_if_the_plan_reads_the_same_from_each() {
     }
     project.write("old/more.tf", "locals {}");
     let run = project.run("plan new --before=old --var=stage=prod");
-    assert!(run.stdout.contains("1 to change") && run.stderr.contains("--before-var"), "{}", run.stderr);
+    assert!(run.stdout.contains("1 to change") && run.stderr.contains("--before-var"), "{run}");
 }
 
 #[test]
@@ -44,30 +44,22 @@ fn flags_from_the_environment_come_before_the_command_line() {
     let project =
         Project::new(&format!("\n#- infra/main.tf\n{STAGED}\n#- infra/my prod.tfvars\nstage = \"file\""));
     let run = |general: &str, of_plan: &str, flags: &str| {
-        let mut command = project.command(&format!("plan infra --format=json{flags}"));
-        command
-            .env("TF_CLI_ARGS", general)
-            .env("TF_CLI_ARGS_plan", of_plan)
-            .env("TF_CLI_ARGS_apply", "-var=x=1");
-        command.output().unwrap()
+        let mut command =
+            project.command(&format!("TF_CLI_ARGS_apply=-var=x=1 plan infra --format=json{flags}"));
+        Project::finish(command.env("TF_CLI_ARGS", general).env("TF_CLI_ARGS_plan", of_plan))
     };
     let planned = |general, of_plan, flags| {
-        serde_json::from_slice::<Json>(&run(general, of_plan, flags).stdout).unwrap()["output_changes"]["o"]["after"].take()
+        let mut plan: Json = serde_json::from_str(&run(general, of_plan, flags).stdout).unwrap();
+        plan["output_changes"]["o"]["after"].take()
     };
     let from_file = "-out tfplan -lock-timeout=5m -var-file 'my prod.tfvars' -json";
     assert_eq!(planned("-no-color", from_file, ""), "file");
     assert_eq!(planned("-var \"stage=a b\"", from_file, ""), "a b");
     assert_eq!(planned("-var=stage=general", from_file, " --var=stage=flag"), "flag");
-    assert_eq!(run("", "-detailed-exitcode", "").status.code(), Some(2));
-    assert!(
-        String::from_utf8_lossy(&run("", "-var 'stage=", "").stderr).contains("Invalid TF_CLI_ARGS_plan")
-    );
-    assert!(
-        project
-            .run("TF_CLI_ARGS_plan=-target=terraform_data.b plan infra")
-            .stderr
-            .contains("matches nothing")
-    );
+    assert_eq!(run("", "-detailed-exitcode", "").code, 2);
+    assert!(run("", "-var 'stage=", "").stderr.contains("Invalid TF_CLI_ARGS_plan"));
+    let targeted = project.run("TF_CLI_ARGS_plan=-target=terraform_data.b plan infra");
+    assert!(targeted.stderr.contains("matches nothing"), "{targeted}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use insta::assert_snapshot;
 
-use crate::support::Project;
+use crate::support::{Project, assert_text};
 
 #[test]
 fn an_error_quotes_its_line_under_a_path_that_opens() {
@@ -37,7 +37,7 @@ fn a_wrong_path_or_flag_gets_a_next_step() {
 #[test]
 fn the_document_of_a_failed_plan_says_that_it_failed() {
     let run = Project::new("output \"o\" { value = var.missing }").run("plan --format=json");
-    assert!(run.code == 1 && run.stdout.contains(r#""errored":true"#), "{}", run.stdout);
+    assert!(run.code == 1 && run.stdout.contains(r#""errored":true"#), "{run}");
 }
 
 #[test]
@@ -58,12 +58,8 @@ fn an_error_is_a_report_too() {
         {
             let run = project.run(&format!("{line} {format}"));
             assert_eq!(run.code, 1, "{line}");
-            assert!(
-                run.stdout.to_lowercase().starts_with(start) && run.stdout.contains(named),
-                "{}",
-                run.stdout
-            );
-            assert!(!run.stdout.contains("No changes") && !run.stdout.contains("hunter2"), "{}", run.stdout);
+            assert!(run.stdout.to_lowercase().starts_with(start), "{run}");
+            assert_text(&run.stdout, &[named], &["No changes", "hunter2"]);
         }
     }
 }

@@ -1,8 +1,6 @@
 //! Pictures and reports. The programs that read each format check them in `app/e2e/export-names.test.ts`.
 
-use planscope_protocol::link::Link;
-
-use crate::support::Project;
+use crate::support::{Project, assert_text, link_in, paths};
 
 const FORMATS: [&str; 5] = ["svg", "mermaid", "dot", "markdown", "html"];
 
@@ -39,11 +37,6 @@ resource "terraform_data" "removed" {}
 
 const BASE: &str = "PLANSCOPE_BASE_URL=https://example.com/";
 
-fn link_in(text: &str) -> Link {
-    let fragment = text[text.find("#v1.").unwrap()..].split(['>', '"']).next().unwrap();
-    Link::from_fragment(fragment).unwrap()
-}
-
 #[test]
 fn a_comment_has_the_destructive_changes_first_with_their_causes() {
     insta::assert_snapshot!(Project::new(EDITED).output("plan --before=before --format=markdown --no-link"));
@@ -57,9 +50,7 @@ fn every_format_marks_what_is_assumed_and_what_may_replace() {
         assert!(text.contains("may replace") && text.contains("assum"), "{format}: {text}");
     }
     let svg = project.output("graph --before=before --format=svg --direction=right --theme=dark");
-    assert!(
-        svg.contains(">Dependencies") && svg.contains("#15171c") && svg.contains("data.acme_image.latest")
-    );
+    assert_text(&svg, &[">Dependencies", "#15171c", "data.acme_image.latest"], &[]);
 }
 
 #[test]
@@ -89,9 +80,7 @@ fn no_secret_is_in_a_value_a_source_line_or_the_link() {
     let report = project.output(&format!("{BASE} plan --before=before --format=html"));
     assert!(report.contains("<pre>resource &quot;terraform_data&quot; &quot;e&quot;"), "{report}");
     let link = link_in(&report).to_json();
-    for secret in ["hunter-token", "hunter-inline", "hunter-literal"] {
-        assert!(link.contains("plain-new") && !link.contains(secret), "{link}");
-    }
+    assert_text(&link, &["plain-new"], &["hunter-token", "hunter-inline", "hunter-literal"]);
 }
 
 #[test]
@@ -100,8 +89,7 @@ fn the_link_goes_to_the_base_and_holds_only_what_was_read() {
         Project::new("output \"o\" { value = file(\"read.txt\") }\n#- read.txt\nyes\n#- unread.txt\nno");
     let comment = project.output("PLANSCOPE_BASE_URL=https://plans.example/x/ plan --format=markdown");
     assert!(comment.contains("(<https://plans.example/x/#v1."), "{comment}");
-    let paths: Vec<String> = link_in(&comment).workspace.after.into_iter().map(|file| file.path).collect();
-    assert_eq!(paths, ["main.tf", "read.txt"]);
+    assert_eq!(paths(&link_in(&comment).workspace.after), ["main.tf", "read.txt"]);
 }
 
 #[test]
@@ -123,14 +111,8 @@ fn a_large_plan_fits_a_comment_and_says_what_is_left_out() {
     project.write("before/main.tf", side("old"));
     let comment = project.output(&format!("{BASE} plan --before=before --format=markdown --unfold"));
     assert!((40_000..=60_000).contains(&comment.len()), "{}", comment.len());
-    for said in [
-        "750 resources will be replaced",
-        "Left out to fit a comment",
-        "The link is left out",
-        "The whole diagram has",
-    ] {
-        assert!(comment.contains(said), "{said}");
-    }
+    assert_text(&comment, &["750 resources will be replaced", "The whole diagram has"], &[]);
+    assert_text(&comment, &["Left out to fit a comment", "The link is left out"], &[]);
     assert_eq!(comment.matches("<details>").count(), comment.matches("</details>").count());
     assert!(comment.matches("```").count().is_multiple_of(2));
 }
@@ -140,8 +122,7 @@ fn a_plan_with_errors_is_a_comment_about_them() {
     let run = Project::new("resource \"terraform_data\" \"a\" {\n  input = \n}")
         .run("plan --format=markdown --no-link");
     assert_eq!(run.code, 1);
-    assert!(run.stdout.contains("#### Errors") && run.stdout.contains("`main.tf:2`"), "{}", run.stdout);
-    assert!(!run.stdout.contains("create") && !run.stdout.contains("mermaid"), "{}", run.stdout);
+    assert_text(&run.stdout, &["#### Errors", "`main.tf:2`"], &["create", "mermaid"]);
 }
 
 #[test]

@@ -63,11 +63,7 @@ fn a_detailed_exit_code_is_two_only_for_changes() {
 #[test]
 fn a_state_file_in_the_folder_is_passed_over_with_a_note() {
     let run = applied().run("plan");
-    assert!(
-        run.stdout.contains("1 to add") && run.stderr.contains("--state=terraform.tfstate"),
-        "{}",
-        run.stderr
-    );
+    assert!(run.stdout.contains("1 to add") && run.stderr.contains("--state=terraform.tfstate"), "{run}");
 }
 
 #[test]
@@ -129,5 +125,5 @@ fn an_empty_state_file_gets_a_warning() {
     let project = applied();
     project.write("pulled", "");
     let run = project.run("plan --state=pulled");
-    assert!(run.stdout.contains("1 to add") && run.stderr.contains("pulled is empty"), "{}", run.stderr);
+    assert!(run.stdout.contains("1 to add") && run.stderr.contains("pulled is empty"), "{run}");
 }

@@ -64,5 +64,5 @@ fn a_required_variable_stops_a_plan_but_not_a_graph() {
         Project::new("variable \"size\" {}\nresource \"terraform_data\" \"a\" { input = var.size }");
     assert!(project.error("plan").contains("size"));
     let run = project.run("graph");
-    assert!(run.code == 0 && run.stderr.contains("assumptions about var.size"), "{}", run.stderr);
+    assert!(run.code == 0 && run.stderr.contains("assumptions about var.size"), "{run}");
 }

@@ -6,25 +6,21 @@
 use std::fs;
 use std::process::Command;
 
-use crate::support::Project;
+use crate::support::{Project, Run, assert_text};
 
-/// The exit code, standard output and standard error of a run under `ulimit -v`.
-fn confined(project: &Project, line: &str) -> (Option<i32>, String, String) {
+/// Runs under `ulimit -v`.
+fn confined(project: &Project, line: &str) -> Run {
     let script = format!("ulimit -v 1048576 && exec \"$0\" {line}");
     let mut command = Command::new("sh");
     command.args(["-c", &script, env!("CARGO_BIN_EXE_planscope")]).current_dir(project.path(""));
-    let output = command.env("NO_COLOR", "1").output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code(), stdout, stderr)
+    Project::finish(command.env("NO_COLOR", "1"))
 }
 
 #[track_caller]
 fn refuses(project: &Project, line: &str, limit: &str, place: &str) {
-    let (code, stdout, stderr) = confined(project, line);
-    assert_eq!(code, Some(1), "{stdout}{stderr}");
-    for part in [limit, place, "help: "] {
-        assert!(stderr.contains(part), "no {part:?} in {stderr}");
-    }
+    let Run { code, stdout, stderr } = confined(project, line);
+    assert_eq!(code, 1, "{stdout}{stderr}");
+    assert_text(&stderr, &[limit, place, "help: "], &[]);
     let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/limits.md")).unwrap();
     assert!(manual.contains(limit), "docs/limits.md does not say {limit:?}");
 }
@@ -94,13 +90,9 @@ fn modules_and_templates_that_include_themselves() {
     let call = "templatefile(\"loop.tftpl\", {})";
     refuses_plan(&format!("{}#- loop.tftpl\n${{{call}}}", output(call)), "256 levels", "main.tf:2:");
 
-    let project = Project::new("module \"a\" {\n  source = \"./again\"\n}");
-    (1..=64).for_each(|depth| {
-        project.write(
-            &format!("{}main.tf", "again/".repeat(depth)),
-            "module \"a\" {\n  source = \"./again\"\n}",
-        );
-    });
+    let again = "module \"a\" {\n  source = \"./again\"\n}";
+    let project = Project::new(again);
+    (1..=64).for_each(|depth| project.write(&format!("{}main.tf", "again/".repeat(depth)), again));
     refuses(&project, "plan", "64 levels", "again/main.tf:2:");
 }
 
@@ -150,8 +142,8 @@ fn a_plan_that_runs_out_proposes_nothing() {
     let runaway = counted("10000", "local.l0") + &chain("format(\"%2000000s\", 1)", "", 0);
     for (after, before) in [(runaway.as_str(), kept), (kept, runaway.as_str())] {
         let project = Project::new(&format!("{after}#- before/main.tf\n{before}"));
-        let (code, stdout, stderr) = confined(&project, "plan --before=before");
-        assert_eq!((code, stderr.matches("error: ").count()), (Some(1), 1), "{stderr}");
+        let Run { code, stdout, stderr } = confined(&project, "plan --before=before");
+        assert_eq!((code, stderr.matches("error: ").count()), (1, 1), "{stderr}");
         assert!(!stdout.contains("terraform_data") && !stdout.contains("No changes"), "{stdout}");
     }
 }
@@ -200,7 +192,7 @@ fn templates_that_expand() {
 #[test]
 fn a_chain_of_ten_thousand_references_is_ordinary() {
     let project = Project::new(&(chain("\"end\"", "@", 10_000) + &output("local.l10000")));
-    let (code, stdout, stderr) = confined(&project, "plan");
-    assert_eq!(code, Some(0), "{stderr}");
+    let Run { code, stdout, stderr } = confined(&project, "plan");
+    assert_eq!(code, 0, "{stderr}");
     assert!(stdout.contains("o = \"end\""), "{stdout}");
 }

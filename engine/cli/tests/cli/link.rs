@@ -1,11 +1,7 @@
 use planscope_protocol::link::{Link, digest};
-use planscope_protocol::{Action, File, Mode};
+use planscope_protocol::{Action, Mode};
 
-use crate::support::Project;
-
-fn paths(files: &[File]) -> Vec<&str> {
-    files.iter().map(|file| file.path.as_str()).collect()
-}
+use crate::support::{Project, paths};
 
 #[test]
 fn a_link_holds_what_planning_read_and_nothing_else() {
@@ -33,7 +29,7 @@ locals {}"#,
         "TF_VAR_a=env TF_VAR_b=overridden TF_VAR_other=private link --before=before -var c=flag \
          -var-file=prod.tfvars -destroy --base=https://example.com/planscope/",
     );
-    assert!(run.code == 0 && run.stderr.contains("Anyone who has it can read"), "{}", run.stderr);
+    assert!(run.code == 0 && run.stderr.contains("Anyone who has it can read"), "{run}");
     let fragment = run.stdout.strip_prefix("https://example.com/planscope/#").unwrap();
     let Link { workspace, fingerprint, .. } = Link::from_fragment(fragment).unwrap();
     assert_eq!(fingerprint.unwrap().digest, digest([]));
@@ -59,7 +55,7 @@ pin = "Hunter-2222"
 n = 2"#,
     );
     let run = project.run("link live --workspace-file --var-file=live/z.vars --var-file=shared/a.tfvars");
-    assert!(!run.stdout.contains("Hunter-2222") && !run.stderr.contains("another plan"), "{}", run.stderr);
+    assert!(!run.stdout.contains("Hunter-2222") && !run.stderr.contains("another plan"), "{run}");
     let Link { workspace, .. } = Link::from_json(&run.stdout).unwrap();
     assert_eq!(workspace.settings.variable_files, ["z.vars", "var-files/a.tfvars"]);
     assert_eq!(paths(&workspace.after), ["var-files/a.tfvars", "main.tf", "z.vars"]);
@@ -84,20 +80,17 @@ fn likely_secrets_are_left_out_and_the_plan_stays_the_same() {
     let project = Project::new(SECRETS);
     let line = "link --state=terraform.tfstate --var=pin=Hunter-2222 --workspace-file";
     let run = project.run(line);
-    assert!(run.stderr.contains("pin, declared sensitive"), "{}", run.stderr);
+    assert!(run.stderr.contains("pin, declared sensitive"), "{run}");
     for secret in ["Hunter", "provider-knows"] {
-        assert!(!run.stdout.contains(secret) && !run.stderr.contains(secret), "{}", run.stdout);
+        assert!(!run.stdout.contains(secret) && !run.stderr.contains(secret), "{run}");
         assert!(project.output(&format!("{line} --include-secrets")).contains(secret));
     }
 
     let link = Link::from_json(&run.stdout).unwrap();
     assert_eq!(link.left_out, 3);
     let copy = Project::new("");
-    link.workspace
-        .after
-        .iter()
-        .chain(&link.workspace.before)
-        .for_each(|file| copy.write(&file.path, &file.text));
+    let files = link.workspace.after.iter().chain(&link.workspace.before);
+    files.for_each(|file| copy.write(&file.path, &file.text));
     let again = copy.output(&line.replace("Hunter-2222", &link.workspace.settings.variables["pin"]));
     assert_eq!(Link::from_json(&again).unwrap().fingerprint, link.fingerprint);
     assert_eq!(link.fingerprint.unwrap().digest, digest([("local_sensitive_file.a", Action::Create)]));

@@ -77,7 +77,7 @@ fn the_log_has_diagnostics_with_their_source() {
 #[test]
 fn the_log_has_the_failure_of_a_command_too() {
     let run = Project::new("").run("plan -json --state=absent");
-    assert!(run.code == 1 && run.stdout.contains(r#""summary":"Cannot read absent""#), "{}", run.stdout);
+    assert!(run.code == 1 && run.stdout.contains(r#""summary":"Cannot read absent""#), "{run}");
 }
 
 #[test]

@@ -1,21 +1,17 @@
 //! What a link leaves out whether or not it looks secret, and what sender and reader are told.
 
+use planscope_protocol::Workspace;
 use planscope_protocol::link::Link;
-use planscope_protocol::{File, Workspace};
 
 use crate::commits::{committed, git};
-use crate::support::Project;
+use crate::support::{Project, assert_text, paths};
 
 /// The workspace of the link that `line` prints, all of the link as JSON, and what the sender is told.
 #[track_caller]
 fn shared(project: &Project, line: &str) -> (Workspace, String, String) {
     let run = project.run(&format!("{line} --workspace-file"));
-    assert_eq!(run.code, 0, "{}", run.stderr);
+    assert_eq!(run.code, 0, "{run}");
     (Link::from_json(&run.stdout).unwrap().workspace, run.stdout, run.stderr)
-}
-
-fn paths(files: &[File]) -> Vec<&str> {
-    files.iter().map(|file| file.path.as_str()).collect()
 }
 
 #[test]
@@ -48,10 +44,7 @@ fn a_value_from_the_environment_becomes_an_assumption() {
     let (workspace, json, said) = shared(&project, &format!("{line} link"));
     assert!(!json.contains("-one") && workspace.settings.variables.is_empty(), "{json}");
     assert_eq!(Vec::from_iter(workspace.settings.withheld.variables), ["a", "b"]);
-    assert!(
-        said.contains("the value of var.a comes from the environment") && !said.contains("another plan"),
-        "{said}"
-    );
+    assert_text(&said, &["the value of var.a comes from the environment"], &["another plan"]);
     assert!(shared(&project, &format!("{line} link --include-secrets")).1.contains("first-one"));
 
     let report =
@@ -94,10 +87,7 @@ resource "terraform_data" "b" {}"#,
         let (workspace, json, said) = shared(&project, &format!("link{flags}"));
         assert!(!json.contains("-one"), "{json}");
         assert_eq!(paths(&workspace.after), [&installed[..], &["main.tf", "size.auto.tfvars"]].concat());
-        assert!(
-            said.contains("terraform.tfvars is kept out of git") && !said.contains("another plan"),
-            "{said}"
-        );
+        assert_text(&said, &["terraform.tfvars is kept out of git"], &["another plan"]);
     }
     git(&project, "init --quiet local");
     assert!(!shared(&project, "link --var-file=local/extra.tfvars").1.contains("-one"));
@@ -131,10 +121,8 @@ resource \"terraform_data\" \"listed\" {{ for_each = fileset(\"site\", \"*\") }}
     let project = Project::new(&format!("locals {{}}\n{}{}", side("old", "x"), side("new", "y")));
     let (workspace, json, said) = shared(&project, "link new --before=old");
     assert_eq!([paths(&workspace.after), paths(&workspace.before)], [["main.tf"]; 2]);
-    assert!(
-        !json.contains("-one") && said.contains("b.txt is only hashed") && !said.contains("another plan"),
-        "{said}"
-    );
+    assert_text(&json, &[], &["-one"]);
+    assert_text(&said, &["b.txt is only hashed"], &["another plan"]);
 }
 
 /// A project with `main` in `old/` and `new/`, whose `edited.txt` differs.
@@ -168,10 +156,8 @@ fn a_file_stays_out_however_it_gets_into_a_hash() {
         let [same, edited] =
             ["same", "edited"].map(|name| resource.replace("%F", "%N.txt").replace("%N", name));
         let project = with_edited_file(&format!("{same}{edited}resource \"terraform_data\" \"other\" {{}}"));
-        assert!(
-            project.run("plan new --before=old").stdout.contains("1 to add, 0 to change, 1 to destroy"),
-            "{hash}"
-        );
+        let plan = project.run("plan new --before=old").stdout;
+        assert!(plan.contains("1 to add, 0 to change, 1 to destroy"), "{hash}");
         let (_, json, said) = shared(&project, "link new --before=old");
         assert!(!json.contains("-one") && said.contains("edited.txt is only hashed"), "{hash}\n{said}");
         assert!(!said.contains("another plan"), "{hash}\n{said}");
@@ -238,9 +224,7 @@ size = "large""#,
     let line = "TF_CLI_ARGS_plan=-var=name=sixth-one link";
     let (workspace, json, said) = shared(&project, line);
     assert!(!json.contains("-one") && !said.contains("another plan"), "{json}\n{said}");
-    assert!(
-        json.contains("tags is overridden by a value that the link leaves out") && json.contains("# kept")
-    );
+    assert_text(&json, &["tags is overridden by a value that the link leaves out", "# kept"], &[]);
     let reader = Project::new("locals {}");
     workspace.after.iter().for_each(|file| reader.write(&file.path, &file.text));
     let plan = reader.json("plan --var=zone=z --var=tags=t --var=name=n");
@@ -252,11 +236,7 @@ size = "large""#,
 fn a_file_of_no_known_kind_gives_no_link() {
     let project = Project::new("locals {}\n#- notes.json\n{\"seed\": \"first-one\"}");
     let run = project.run("show notes.json --format=markdown --base=https://example.com/");
-    assert!(
-        run.code == 1 && run.stdout.starts_with("<!--") && !run.stdout.contains("#v1."),
-        "{}",
-        run.stdout
-    );
+    assert!(run.code == 1 && run.stdout.starts_with("<!--") && !run.stdout.contains("#v1."), "{run}");
 }
 
 #[test]

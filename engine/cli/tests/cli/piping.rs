@@ -42,12 +42,7 @@ fn a_dash_reads_standard_input_in_the_place_of_any_file() {
         ("piped/template", "graph -", "Queue"),
     ] {
         let run = project.pipe(file, line);
-        assert!(
-            run.code == 0 && run.stdout.contains(expected),
-            "{line} < {file}: {}{}",
-            run.stdout,
-            run.stderr
-        );
+        assert!(run.code == 0 && run.stdout.contains(expected), "{line} < {file}: {run}");
     }
 }
 

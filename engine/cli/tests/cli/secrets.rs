@@ -1,6 +1,6 @@
 use insta::assert_snapshot;
 
-use crate::support::Project;
+use crate::support::{Project, assert_text};
 
 const VARIABLES: &str = r#"
 variable "pin" {
@@ -17,8 +17,7 @@ variable "size" {
 fn assert_hidden(project: &Project, flags: &str, code: i32) {
     for command in ["plan", "plan -json", "graph", "graph --type=apply --format=json"] {
         let run = project.run(&format!("{command}{flags}"));
-        let said = run.stdout + &run.stderr;
-        assert!(run.code == code && !said.contains("hunter2"), "{command}: {said}");
+        assert!(run.code == code && !run.to_string().contains("hunter2"), "{command}: {run}");
     }
 }
 
@@ -95,8 +94,7 @@ resource "terraform_data" "a" {
     );
     for format in ["markdown", "html"] {
         let report = project.run(&format!("plan --before=before --format={format}")).stdout;
-        assert!(report.contains("large") && report.contains("(likely secret)"), "{report}");
-        assert!(!report.contains("hunter2"), "{report}");
+        assert_text(&report, &["large", "(likely secret)"], &["hunter2"]);
     }
 }
 
@@ -183,8 +181,7 @@ fn what_a_provider_derives_from_a_secret_is_masked_too() {
     let values = ["aws_s3_bucket.b", "terraform_data.user", "data.aws_iam_policy_document.p.json"];
     for line in plans.chain(questions).chain(values.map(|value| format!("eval {value}"))) {
         let run = project.run(&line);
-        let said = run.stdout + &run.stderr;
-        assert!(run.code == 0 && !said.to_lowercase().contains("hunter2"), "{line}: {said}");
+        assert!(run.code == 0 && !run.to_string().to_lowercase().contains("hunter2"), "{line}: {run}");
     }
 }
 
@@ -219,10 +216,6 @@ variable "db_passwords" {
 resource "terraform_data" "a" { input = var.db_passwords }"#,
     );
     for command in ["plan", "link --workspace-file"] {
-        let text = project.run(command).stdout;
-        assert!(
-            !text.contains("MadeUp") && text.contains("Shown2024Name") && text.contains("shown"),
-            "{text}"
-        );
+        assert_text(&project.run(command).stdout, &["Shown2024Name", "shown"], &["MadeUp"]);
     }
 }

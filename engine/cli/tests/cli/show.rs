@@ -1,8 +1,4 @@
-use std::fs::File;
-
-use planscope_protocol::link::Link;
-
-use crate::support::Project;
+use crate::support::{Project, link_in, paths};
 
 const PLAN: &str = include_str!("../../../import/tests/json/samples/plan.json");
 const STATE: &str = include_str!("../../../import/tests/json/samples/site.tfstate");
@@ -40,8 +36,7 @@ fn no_secret_is_printed() {
         "cut.json",
         "cut.json --format=jsonl",
     ] {
-        let run = project.run(&format!("show {line}"));
-        let printed = run.stdout + &run.stderr;
+        let printed = project.run(&format!("show {line}")).to_string();
         assert!(printed.len() > 100 && !printed.contains(SECRET), "{line}");
     }
     assert!(!project.output("why local_file.settings plan.json").contains(SECRET));
@@ -54,9 +49,7 @@ fn standard_input_and_utf_16_read_like_a_file() {
     let units = "\u{feff}".encode_utf16().chain(PLAN.encode_utf16());
     project.write("powershell", units.flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
     assert_eq!(project.output("show powershell"), expected);
-    let piped =
-        project.command("show").stdin(File::open(project.path("plan.json")).unwrap()).output().unwrap();
-    assert_eq!(String::from_utf8(piped.stdout).unwrap(), expected);
+    assert_eq!(project.pipe("plan.json", "show").stdout, expected);
 }
 
 #[test]
@@ -102,10 +95,8 @@ fn why_and_graph_take_a_plan_and_its_source() {
 
 #[test]
 fn a_link_holds_the_plan_and_its_source() {
-    let url = project().output("link plan.json --source=.");
-    let link = Link::from_fragment(url.trim().split_once('#').unwrap().1).unwrap();
-    let paths: Vec<&str> = link.workspace.after.iter().map(|file| file.path.as_str()).collect();
-    assert_eq!(paths, ["plan.json", "main.tf", "modules/server/main.tf"]);
+    let link = link_in(&project().output("link plan.json --source=."));
+    assert_eq!(paths(&link.workspace.after), ["plan.json", "main.tf", "modules/server/main.tf"]);
 }
 
 #[test]

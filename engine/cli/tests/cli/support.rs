@@ -1,7 +1,9 @@
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::{fmt, fs};
 
+use planscope_protocol::File;
+use planscope_protocol::link::Link;
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
@@ -11,6 +13,30 @@ pub(crate) struct Run {
     pub(crate) code: i32,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
+}
+
+/// All that the run printed.
+impl fmt::Display for Run {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}", self.stdout, self.stderr)
+    }
+}
+
+/// Asserts that `text` has each of `present`, and none of `absent`.
+#[track_caller]
+pub(crate) fn assert_text(text: &str, present: &[&str], absent: &[&str]) {
+    present.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in {text}"));
+    absent.iter().for_each(|part| assert!(!text.contains(part), "{part:?} in {text}"));
+}
+
+/// The first link in a command's output.
+pub(crate) fn link_in(text: &str) -> Link {
+    let fragment = text[text.find("#v1.").unwrap()..].split(['>', '"', '\n']).next().unwrap();
+    Link::from_fragment(fragment).unwrap()
+}
+
+pub(crate) fn paths(files: &[File]) -> Vec<&str> {
+    files.iter().map(|file| file.path.as_str()).collect()
 }
 
 impl Project {
@@ -54,7 +80,7 @@ impl Project {
         Self::finish(self.command(line).stdin(fs::File::open(self.path(path)).unwrap()))
     }
 
-    fn finish(command: &mut Command) -> Run {
+    pub(crate) fn finish(command: &mut Command) -> Run {
         let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { code: output.status.code().unwrap(), stdout, stderr }
@@ -64,7 +90,7 @@ impl Project {
     #[track_caller]
     pub(crate) fn output(&self, line: &str) -> String {
         let run = self.run(line);
-        assert_eq!(run.code, 0, "{}{}", run.stdout, run.stderr);
+        assert_eq!(run.code, 0, "{run}");
         run.stdout
     }
 
@@ -72,7 +98,7 @@ impl Project {
     #[track_caller]
     pub(crate) fn error(&self, line: &str) -> String {
         let run = self.run(line);
-        assert_eq!(run.code, 1, "{}{}", run.stdout, run.stderr);
+        assert_eq!(run.code, 1, "{run}");
         run.stderr
     }
 

@@ -176,8 +176,7 @@ check "c" {
     let others =
         ["graph", "graph --type=apply --format=json", "why terraform_data.a", "eval local.codes", "link"];
     for line in printed.chain(others.map(String::from)).chain(["show \x1b[2J".to_owned()]) {
-        let run = project.run(&line);
-        let said = run.stdout + &run.stderr;
+        let said = project.run(&line).to_string();
         let is_code = |it: char| (it.is_control() && !matches!(it, '\n' | '\t')) || it == '\u{202e}';
         assert!(!said.is_empty() && !said.contains(is_code), "{line}: {said:?}");
     }

@@ -26,17 +26,14 @@ fn the_folder_may_follow_either() {
 
 #[test]
 fn a_wrong_address_gets_a_suggestion() {
-    assert!(
-        Project::new(PROJECT)
-            .error("why terraform_data.servr")
-            .contains("Did you mean \"terraform_data.server\"?")
-    );
+    let said = Project::new(PROJECT).error("why terraform_data.servr");
+    assert!(said.contains("Did you mean \"terraform_data.server\"?"), "{said}");
 }
 
 #[test]
 fn a_cycle_is_explained_and_is_an_error() {
     let run = Project::new("locals {\n  a = local.b\n  b = local.a\n}").run("why local.a");
-    assert!(run.code == 1 && run.stdout.starts_with("Why is `local.a` in a cycle?"), "{}", run.stdout);
+    assert!(run.code == 1 && run.stdout.starts_with("Why is `local.a` in a cycle?"), "{run}");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -108,12 +109,11 @@ impl fmt::Display for Difference {
 
 fn action(entry: &Value) -> (String, String) {
     let change = &entry["change"];
-    let mut paths: Vec<&Value> = change["replace_paths"].as_array().into_iter().flatten().collect();
-    paths.sort_by_key(|path| path.to_string());
+    let paths = change["replace_paths"].as_array().into_iter().flatten().sorted_by_key(ToString::to_string);
     let parts =
         [&change["actions"], &entry["action_reason"], &entry["previous_address"]].into_iter().chain(paths);
-    let parts: Vec<String> = parts.filter(|part| !part.is_null()).map(Value::to_string).collect();
-    (entry["address"].as_str().unwrap_or_default().to_owned(), parts.join(" "))
+    let text = parts.filter(|part| !part.is_null()).join(" ");
+    (entry["address"].as_str().unwrap_or_default().to_owned(), text)
 }
 
 fn is_resource_block(node: &str) -> bool {
@@ -127,10 +127,7 @@ fn is_resource_block(node: &str) -> bool {
 
 /// For each node that passes `keep`, the other such nodes that it waits for, without implied edges.
 fn order(dot: &str, keep: impl Fn(&str) -> bool) -> Vec<(String, String)> {
-    let mut edges: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for (from, to) in dot.lines().filter_map(edge) {
-        edges.entry(from).or_default().push(to);
-    }
+    let edges = dot.lines().filter_map(edge).into_group_map();
     let beyond = |start| {
         let (mut reached, mut pending) = (BTreeSet::<&String>::new(), vec![start]);
         while let Some(node) = pending.pop() {
@@ -143,15 +140,10 @@ fn order(dot: &str, keep: impl Fn(&str) -> bool) -> Vec<(String, String)> {
         edges.keys().filter(|node| keep(node)).map(|node| (node, beyond(node))).collect();
     let direct = |awaited: &BTreeSet<&String>| {
         let implied: BTreeSet<_> = awaited.iter().filter_map(|node| reach.get(node)).flatten().collect();
-        let direct: Vec<&str> =
-            awaited.iter().filter(|node| !implied.contains(node)).map(|node| node.as_str()).collect();
-        direct.join(", ")
+        awaited.iter().filter(|node| !implied.contains(node)).join(", ")
     };
-    reach
-        .iter()
-        .filter(|(_, awaited)| !awaited.is_empty())
-        .map(|(node, awaited)| (node.to_string(), direct(awaited)))
-        .collect()
+    let waiting = reach.iter().filter(|(_, awaited)| !awaited.is_empty());
+    waiting.map(|(node, awaited)| (node.to_string(), direct(awaited))).collect()
 }
 
 /// Parses a DOT edge. Both planners write each edge on its own line, and quote names as JSON does.

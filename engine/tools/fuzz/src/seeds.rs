@@ -29,17 +29,14 @@ pub fn seeds(target: Target) -> Result<BTreeSet<String>> {
             seeds.extend(all.iter().zip(all.iter().skip(1)).map(|(one, next)| format!("{one}\n{next}")));
         }
         Target::Import => {
-            seeds.extend(
-                literals(&["import", "workspace/src/detect"])?.into_iter().filter(|it| it.len() > 40),
-            );
-            let files = files(&repository().join("engine/import/tests")).into_iter();
+            let all = literals(&["import", "workspace/src/detect"])?;
+            seeds.extend(all.into_iter().filter(|it| it.len() > 40));
+            let files = engine_files("import/tests");
             seeds.extend(files.filter(|file| file.path.contains("samples/")).map(|file| file.text));
         }
         Target::Link => {
             seeds.extend(literals(&["../app/model", "protocol"])?.into_iter().filter(|it| it.len() > 20));
-            seeds.extend(
-                files(&repository().join("engine/protocol/tests/links")).into_iter().map(|it| it.text),
-            );
+            seeds.extend(engine_files("protocol/tests/links").map(|it| it.text));
             for link in examples.iter().flat_map(|(workspace, steps)| links(workspace, steps)) {
                 seeds.extend([link.to_json(), link.to_fragment()?]);
             }
@@ -113,6 +110,10 @@ fn examples() -> Result<Vec<(Workspace, Vec<LessonStep>)>> {
     Ok(examples)
 }
 
+fn engine_files(folder: &str) -> impl Iterator<Item = File> {
+    files(&repository().join("engine").join(folder)).into_iter()
+}
+
 fn files(folder: &Path) -> Vec<File> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     let read = |path: &Path| {
@@ -136,7 +137,7 @@ fn literals(folders: &[&str]) -> Result<Vec<String>> {
         }
     }
     let mut found = Vec::new();
-    let files = folders.iter().flat_map(|folder| files(&repository().join("engine").join(folder)));
+    let files = folders.iter().flat_map(|folder| engine_files(folder));
     for file in files.filter(|file| file.path.ends_with(".rs")) {
         collect(file.text.parse().map_err(|error| anyhow::anyhow!("{}: {error}", file.path))?, &mut found);
     }

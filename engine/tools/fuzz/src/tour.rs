@@ -41,28 +41,18 @@ thread_local! {
 }
 
 pub(crate) fn tour(workspace: Workspace, state: ViewState, effort: Effort) {
-    let mut hasher = DefaultHasher::new();
-    workspace.hash(&mut hasher);
-    let mut tour = Tour {
-        request: Request { id: 0, workspace, view: state.clone(), query: Query::View },
-        first: View::default(),
-        random: Rng::with_seed(hasher.finish()),
-        effort,
-    };
+    let mut tour = Tour::new(workspace, effort);
     tour.first = tour.view(state.clone());
-    let selected = state.selection.map(|node| Query::Details { node });
-    selected.into_iter().for_each(|query| tour.ask(query));
+    if let Some(node) = state.selection {
+        tour.ask(Query::Details { node });
+    }
     for stop in tour.some(STOPS.to_vec(), SAMPLED_STOPS) {
         stop(&mut tour);
     }
 }
 
 pub(crate) fn grade(workspace: &Workspace, attempt: protocol::Attempt) {
-    let request =
-        Request { id: 0, workspace: workspace.clone(), view: ViewState::default(), query: Query::View };
-    let mut tour =
-        Tour { request, first: View::default(), random: Rng::with_seed(0), effort: Effort::Sample };
-    tour.ask(Query::Grade(attempt));
+    Tour::new(workspace.clone(), Effort::Sample).ask(Query::Grade(attempt));
 }
 
 struct Tour {
@@ -73,6 +63,13 @@ struct Tour {
 }
 
 impl Tour {
+    fn new(workspace: Workspace, effort: Effort) -> Self {
+        let mut hasher = DefaultHasher::new();
+        workspace.hash(&mut hasher);
+        let request = Request { id: 0, workspace, view: ViewState::default(), query: Query::View };
+        Self { request, first: View::default(), random: Rng::with_seed(hasher.finish()), effort }
+    }
+
     fn tabs(&mut self) {
         let helpers = [Helper::Variables, Helper::Locals, Helper::Outputs, Helper::Providers].into();
         let open = ViewState { helpers, unfolded: true, show_unchanged: true, ..ViewState::default() };
@@ -195,17 +192,13 @@ impl Tour {
 
     fn view(&mut self, state: ViewState) -> View {
         self.request.view = state;
-        let Reply::View(view) = self.reply(Query::View) else { return View::default() };
+        let Reply::View(view) = self.ask(Query::View) else { return View::default() };
         let count = view.graph.nodes.len() as u32;
         assert!(view.graph.edges.iter().all(|edge| edge.from < count && edge.to < count), "a loose edge");
         *view
     }
 
-    fn ask(&mut self, query: Query) {
-        self.reply(query);
-    }
-
-    fn reply(&mut self, query: Query) -> Reply {
+    fn ask(&mut self, query: Query) -> Reply {
         self.request.query = query;
         ENGINE.with_borrow_mut(|engine| {
             loop {

@@ -8,7 +8,7 @@ use planscope_providers::pack::{
     Behaviour, Condition, Fallback, FieldFacts, Presence, Rule, Shape, TypeFacts, TypeKind, Verdict,
 };
 
-use crate::probe::{Measurement, Seen, join};
+use crate::probe::{Measurement, Seen, is_within, join};
 use crate::schema::{Block, Field, Form, Syntax, TypeSchema};
 use crate::verdicts;
 use crate::written::{Outcome, WrittenRule, WrittenType};
@@ -103,12 +103,13 @@ impl Assembler<'_> {
         let unseen = Seen::default();
         let (seen, written) = (self.measurement.fields.get(path).unwrap_or(&unseen), self.written);
         let mut verdicts = verdicts::conclude(field, seen);
-        if written.keeps.iter().any(|kept| kept == path) {
+        let is_kept = written.keeps.iter().any(|kept| kept == path);
+        if is_kept {
             verdicts.unset = Verdict::Ignored;
         }
         let fallback = match written.defaults.get(path) {
             Some(default) => {
-                if verdicts.unset == Verdict::Ignored && !written.keeps.iter().any(|kept| kept == path) {
+                if verdicts.unset == Verdict::Ignored && !is_kept {
                     verdicts.unset = verdicts.lower;
                 }
                 Fallback::Default(default.to_string().into())
@@ -119,30 +120,21 @@ impl Assembler<'_> {
             fallback,
             verdicts,
             unsettles: shared(seen.unsettles.difference(&self.by_any_update)),
-            ignores: written
-                .ignores
-                .get(path)
-                .cloned()
-                .unwrap_or_else(|| seen.ignores.iter().copied().collect()),
-            tidies: written
-                .tidies
-                .get(path)
-                .cloned()
-                .unwrap_or_else(|| seen.tidies.iter().copied().collect()),
+            ignores: written_or_seen(written.ignores.get(path), &seen.ignores),
+            tidies: written_or_seen(written.tidies.get(path), &seen.tidies),
         }
     }
 }
 
+fn written_or_seen<T: Copy>(written: Option<&Vec<T>>, seen: &BTreeSet<T>) -> Vec<T> {
+    written.cloned().unwrap_or_else(|| seen.iter().copied().collect())
+}
+
 /// The attributes that every measured update of another attribute turns unknown.
 fn unsettled_by_any_update(measurement: &Measurement) -> BTreeSet<String> {
-    let updates = |seen: &Seen| {
-        seen.verdicts
-            .iter()
-            .any(|(step, answers)| *step != crate::probe::Step::Unknown && answers.contains(&Verdict::Update))
-    };
-    let updated: Vec<_> = measurement.fields.iter().filter(|(_, seen)| updates(seen)).collect();
+    let updated: Vec<_> = measurement.fields.iter().filter(|(_, seen)| seen.was_updated()).collect();
     let by_all = |path: &&String| {
-        updated.iter().all(|(own, seen)| seen.unsettles.contains(*path) || crate::probe::is_within(path, own))
+        updated.iter().all(|(own, seen)| seen.unsettles.contains(*path) || is_within(path, own))
     };
     updated.iter().flat_map(|(_, seen)| &seen.unsettles).filter(by_all).cloned().collect()
 }

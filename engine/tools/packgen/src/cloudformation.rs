@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use ecow::EcoString;
+use itertools::Itertools;
 use planscope_cloudformation::{ResourceSchema, Schemas};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -74,21 +75,12 @@ fn facts(published: &Published) -> ResourceSchema {
         published.properties.keys().filter(|name| !read_only.contains(name)).cloned().collect();
     // A type with no update handler can only be replaced.
     let is_immutable = !published.handlers.is_empty() && !published.handlers.contains_key("update");
-    let mut attributes: Vec<EcoString> = read_only
-        .iter()
-        .filter_map(|pointer| pointer.split(['/', '.']).next())
-        .map(EcoString::from)
-        .collect();
-    attributes.retain(|name| !properties.contains(name));
-    attributes.sort();
-    attributes.dedup();
+    let create_only =
+        if is_immutable { properties.clone() } else { pointers(&published.create_only_properties) };
+    let names = read_only.iter().filter_map(|pointer| pointer.split(['/', '.']).next()).map(EcoString::from);
     ResourceSchema {
-        attributes,
-        create_only: if is_immutable {
-            properties.clone()
-        } else {
-            pointers(&published.create_only_properties)
-        },
+        attributes: names.filter(|name| !properties.contains(name)).sorted().dedup().collect(),
+        create_only,
         conditional: pointers(&published.conditional_create_only_properties),
         identifier: match pointers(&published.primary_identifier).as_slice() {
             [only] if properties.contains(only) => Some(only.clone()),

@@ -89,13 +89,10 @@ fn main() -> Result<()> {
         Command::Edits(Real { plugins, cache, providers }) => {
             sandbox::enter()?;
             let sweep = Sweep { plugins, cache, only };
+            let file = root.join("../../providers/tests/providers/edits.jsonl");
             for name in &providers {
                 let (mut provider, schemas, _mock) = sweep.start(name, &written(name)?)?;
-                edits::record(
-                    &root.join("../../providers/tests/providers/edits.jsonl"),
-                    &mut provider,
-                    &schemas,
-                )?;
+                edits::record(&file, &mut provider, &schemas)?;
             }
         }
         Command::Coverage { providers } => {

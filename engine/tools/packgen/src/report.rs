@@ -1,5 +1,6 @@
 //! Prints what a pack holds: one type in full, or the share of attributes that have a verdict.
 
+use itertools::Itertools;
 use planscope_providers::pack::{Fallback, FieldFacts, Pack, Presence, Shape, TypeFacts, TypeKind, Verdict};
 
 use crate::probe::{is_within, join};
@@ -19,8 +20,7 @@ pub(crate) fn show(facts: &TypeFacts) {
             (!behaviour.ignores.is_empty()).then(|| format!("ignores {:?}", behaviour.ignores)),
             (!behaviour.tidies.is_empty()).then(|| format!("tidies {:?}", behaviour.tidies)),
         ];
-        let details: Vec<_> = details.into_iter().flatten().collect();
-        println!("{} {path} ({presence:?}) {}", String::from_iter(row), details.join(" "));
+        println!("{} {path} ({presence:?}) {}", String::from_iter(row), details.iter().flatten().join(" "));
     }
 }
 
@@ -56,11 +56,9 @@ fn attribute_verdicts(facts: &TypeFacts) -> Vec<Verdict> {
     };
     let verdict = |(path, field): (String, &FieldFacts)| {
         let covers = |name: &str| name == "*" || is_within(&path, name);
-        let written = facts
-            .rules
-            .iter()
-            .filter(|rule| rule.conditions.is_empty() && rule.on.iter().any(|name| covers(name)));
-        written.filter_map(|rule| rule.verdict).next().unwrap_or(field.behaviour.verdicts.raise)
+        let unconditional = facts.rules.iter().filter(|rule| rule.conditions.is_empty());
+        let mut written = unconditional.filter(|rule| rule.on.iter().any(|name| covers(name)));
+        written.find_map(|rule| rule.verdict).unwrap_or(field.behaviour.verdicts.raise)
     };
     fields(facts).into_iter().filter(is_counted).map(verdict).collect()
 }

@@ -80,7 +80,7 @@ fn read_block(block: messages::Block, protocol: u8) -> Result<Block> {
             block: read_block(nested.block.unwrap_or_default(), protocol)?,
         });
         let presence = if min_items > 0 { Presence::Required } else { Presence::Optional };
-        fields.push(Field { name: nested.name, form, presence, sensitive: false, write_only: false });
+        fields.push(Field::new(&nested.name, form, presence));
     }
     fields.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(Block(fields))
@@ -119,13 +119,9 @@ fn form_of(kind: PackedType, presence: Presence) -> Form {
     let (PackedType::Object(attributes), false) = (&**element, presence == Presence::Computed) else {
         return Form::Plain(kind);
     };
-    let fields = attributes.iter().map(|(name, kind)| Field {
-        name: name.to_string(),
-        form: form_of(kind.clone(), Presence::Optional),
-        presence: Presence::Optional,
-        sensitive: false,
-        write_only: false,
-    });
+    let optional = Presence::Optional;
+    let fields =
+        attributes.iter().map(|(name, kind)| Field::new(name, form_of(kind.clone(), optional), optional));
     Form::Nested(Nested { syntax: Syntax::BlocksAsAttribute, nesting, block: Block(fields.collect()) })
 }
 
@@ -180,36 +176,39 @@ impl Block {
         }
     }
 
+    /// An object with a value for each field.
+    pub(crate) fn object(&self, value: impl Fn(&Field) -> Tree) -> Tree {
+        Tree::Map(self.0.iter().map(|field| (field.name.clone(), value(field))).collect())
+    }
+
     /// Fills in every field that `sparse` leaves out, because the plugin protocol demands complete objects.
     pub(crate) fn complete(&self, sparse: &Tree) -> Tree {
-        let entries = self.0.iter().map(|field| {
-            let value = match (field.nested(), sparse.get(&field.name)) {
-                (Some(nested), Tree::Null) => nested.absent(),
-                (Some(nested), value) => nested.map(value, |_, object| nested.block.complete(object)),
-                (None, value) => value.clone(),
-            };
-            (field.name.clone(), value)
-        });
-        Tree::Map(entries.collect())
+        self.object(|field| match (field.nested(), sparse.get(&field.name)) {
+            (Some(nested), Tree::Null) => nested.absent(),
+            (Some(nested), value) => nested.map(value, |_, object| nested.block.complete(object)),
+            (None, value) => value.clone(),
+        })
     }
 
     /// The "proposed new state" that the real tools send: the configuration, with prior values for unset computed
     /// fields.
     pub(crate) fn propose(&self, prior: &Tree, config: &Tree) -> Tree {
-        let entries = self.0.iter().map(|field| {
+        self.object(|field| {
             let (prior, config) = (prior.get(&field.name), config.get(&field.name));
-            let value = match field.nested() {
+            match field.nested() {
                 _ if field.is_computed() && *config == Tree::Null => prior.clone(),
                 Some(nested) => nested.map(config, |index, object| nested.propose(prior, index, object)),
                 None => config.clone(),
-            };
-            (field.name.clone(), value)
-        });
-        Tree::Map(entries.collect())
+            }
+        })
     }
 }
 
 impl Field {
+    fn new(name: &str, form: Form, presence: Presence) -> Self {
+        Self { name: name.to_owned(), form, presence, sensitive: false, write_only: false }
+    }
+
     pub(crate) fn nested(&self) -> Option<&Nested> {
         match &self.form {
             Form::Nested(nested) => Some(nested),

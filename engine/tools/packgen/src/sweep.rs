@@ -100,9 +100,8 @@ fn measurement(
     let (seeds, file) = (written.seeds(&schema.name), folder.join(format!("{}.json", schema.name)));
     let cached =
         fs::read(&file).ok().and_then(|bytes| serde_json::from_slice::<(String, Measurement)>(&bytes).ok());
-    if let Some((_, measurement)) =
-        cached.filter(|(fingerprint, _)| *fingerprint == seeds.fingerprint(probe::METHOD))
-    {
+    let fingerprint = seeds.fingerprint(probe::METHOD);
+    if let Some((_, measurement)) = cached.filter(|(cached, _)| *cached == fingerprint) {
         return Ok(measurement);
     }
     // Fail here if the provider cannot restart, or the cache would fill with empty measurements.
@@ -110,7 +109,7 @@ fn measurement(
     let measurement = probe::measure(provider, schema, &seeds);
     let (fields, Measurement { calls, crashes, .. }) = (schema.block.size(), &measurement);
     eprintln!("{}: {calls} calls, {crashes} crashes, {fields} fields", schema.name);
-    fs::write(file, serde_json::to_vec(&(seeds.fingerprint(probe::METHOD), &measurement))?)?;
+    fs::write(file, serde_json::to_vec(&(fingerprint, &measurement))?)?;
     Ok(measurement)
 }
 

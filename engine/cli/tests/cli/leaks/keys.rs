@@ -134,12 +134,7 @@ output \"ids\" {{ value = {{ for key, it in terraform_data.a : key => 1 }} }}"
             ["plan", "plan --format=jsonl", "plan --format=markdown", "graph", "link --workspace-file"]
         {
             let run = project.run(&format!("{command} --state=state.json"));
-            assert!(
-                !run.stdout.contains(password) && !run.stderr.contains("another plan"),
-                "{}{}",
-                run.stdout,
-                run.stderr
-            );
+            assert!(!run.stdout.contains(password) && !run.stderr.contains("another plan"), "{run}");
         }
     }
 }

@@ -10,7 +10,7 @@ use planscope_protocol::link::Link;
 use serde_json::{Value as Json, json};
 
 use self::generate::{MARKER, configuration, mistype};
-use crate::support::Project;
+use crate::support::{Project, link_in};
 
 const BASE: &str = "--base=https://example.com/";
 const OPTIONS: [&str; 6] = [
@@ -44,14 +44,12 @@ fn holds_marker(text: &str) -> bool {
 #[track_caller]
 fn assert_no_leak(project: &Project, seed: u64, line: &str) -> String {
     let run = project.run(line);
-    let said = format!("{}{}", run.stdout, run.stderr);
+    let said = run.to_string();
     assert!(run.code <= 1 && !said.is_empty(), "seed {seed}, {line}: exit {}", run.code);
     if holds_marker(&said) {
         let places: Vec<&str> = said.lines().filter(|line| holds_marker(line)).collect();
-        let link = said.split("#v1.").nth(1).and_then(|rest| {
-            Link::from_fragment(&format!("v1.{}", rest.split(['>', '"', '\n']).next()?)).ok()
-        });
-        panic!("seed {seed}, {line}:\n{}\n{:#?}", places.join("\n"), link.map(|link| link.workspace));
+        let linked = said.contains("#v1.").then(|| link_in(&said).workspace);
+        panic!("seed {seed}, {line}:\n{}\n{linked:#?}", places.join("\n"));
     }
     run.stderr
 }
@@ -92,16 +90,10 @@ fn from_a_configuration_in_any_mode() {
             holds_marker(&project.run(&format!("link {inputs} --include-secrets")).stdout),
             "seed {seed}"
         );
-        for change in project.json(&format!("plan new{new}{before}"))["resource_changes"]
-            .as_array()
-            .into_iter()
-            .flatten()
-        {
-            assert_no_leak(
-                &project,
-                seed,
-                &format!("why {} new{new}{before}", change["address"].as_str().unwrap()),
-            );
+        let plan = project.json(&format!("plan new{new}{before}"));
+        for change in plan["resource_changes"].as_array().into_iter().flatten() {
+            let address = change["address"].as_str().unwrap();
+            assert_no_leak(&project, seed, &format!("why {address} new{new}{before}"));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Writes a block's links, which are its references to other blocks, as HCL expressions.
 
+use itertools::Itertools;
+
 use super::model::{Attribute, Block, Kind, Link, Module, Pick, Repeat, ResourceType, Text, keys};
 
 /// The block whose expressions are written.
@@ -58,7 +60,7 @@ impl<'a> Site<'a> {
             let target = self.target(link, Block::has_instances)?;
             Some(target.block().address() + &target.literal_key(link.pick).unwrap_or_default())
         };
-        list("depends_on", self.block().depends_on.iter().filter_map(entry).collect())
+        list("depends_on", self.block().depends_on.iter().filter_map(entry))
     }
 
     pub(super) fn replace_triggered_by(self) -> Option<String> {
@@ -81,10 +83,7 @@ impl<'a> Site<'a> {
                 (Some(key), Attribute::Input) => format!("{address}{key}.{}", resource_type.input_argument()),
             })
         };
-        list(
-            "replace_triggered_by",
-            self.block().lifecycle.replace_triggered_by.iter().filter_map(entry).collect(),
-        )
+        list("replace_triggered_by", self.block().lifecycle.replace_triggered_by.iter().filter_map(entry))
     }
 
     /// A string expression that reads the link's target.
@@ -107,13 +106,11 @@ impl<'a> Site<'a> {
     }
 
     fn key_in(self, target: Self, pick: Pick) -> Option<String> {
-        let computed = || {
-            target
-                .literal_key(Pick::Literal(0))
-                .map(|key| format!("[coalesce({})]", key.trim_matches(['[', ']'])))
-        };
+        let computed = |key: String| format!("[coalesce({})]", key.trim_matches(['[', ']']));
         match pick {
-            Pick::Computed => self.own_key_in(target).or_else(computed),
+            Pick::Computed => {
+                self.own_key_in(target).or_else(|| target.literal_key(Pick::Literal(0)).map(computed))
+            }
             _ => target.literal_key(pick),
         }
     }
@@ -151,6 +148,7 @@ fn read(block: &Block, instance: &str, attribute: Attribute) -> Option<String> {
     })
 }
 
-fn list(name: &str, entries: Vec<String>) -> Option<String> {
-    (!entries.is_empty()).then(|| format!("{name} = [{}]", entries.join(", ")))
+fn list(name: &str, mut entries: impl Iterator<Item = String>) -> Option<String> {
+    let entries = entries.join(", ");
+    (!entries.is_empty()).then(|| format!("{name} = [{entries}]"))
 }

@@ -116,13 +116,8 @@ fn plan([before, after]: [&str; 2], has_files: bool, catalog: &Catalog) -> Plan 
         copies.chain([("main.tf".to_owned(), text)]).collect::<MemoryFiles>()
     };
     let options = Options { assume_variables: true, ..Options::default() };
-    let (before, after) = (files(before), files(after));
-    planscope_terraform::plan(&Inputs {
-        files: &after,
-        prior: Prior::Before(&before),
-        catalog,
-        options: &options,
-    })
+    let (before, files) = (files(before), &files(after));
+    planscope_terraform::plan(&Inputs { files, prior: Prior::Before(&before), catalog, options: &options })
 }
 
 #[test]

@@ -41,11 +41,8 @@ fn scatter(configuration: &Configuration, random: &mut Rng) -> Configuration {
         let mut blocks = file.blocks.clone();
         random.shuffle(&mut blocks);
         for (number, blocks) in blocks.chunks(random.usize(1..=4)).enumerate() {
-            files.push(SourceFile {
-                folder: file.folder.clone(),
-                name: format!("{number}.tf"),
-                blocks: blocks.to_vec(),
-            });
+            let (folder, name) = (file.folder.clone(), format!("{number}.tf"));
+            files.push(SourceFile { folder, name, blocks: blocks.to_vec() });
         }
     }
     Configuration(files)

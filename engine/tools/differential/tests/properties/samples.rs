@@ -22,12 +22,8 @@ pub(crate) fn samples() -> Vec<Sample> {
         for seed in seeds {
             let case = generate(seed, flavor);
             let plan = planner.plan(&case.after.files(), Prior::Before(&case.before.files()), &case.flags);
-            samples.push(Sample {
-                name: format!("--flavor {word} --seed {seed} --count 1"),
-                flavor,
-                case,
-                plan,
-            });
+            let name = format!("--flavor {word} --seed {seed} --count 1");
+            samples.push(Sample { name, flavor, case, plan });
         }
     }
     samples.retain(|sample| !sample.plan.has_errors());

@@ -158,7 +158,7 @@ pub(crate) struct Diagnostic {
 #[derive(Clone, Message)]
 pub(crate) struct Path {
     #[prost(message, repeated, tag = "1")]
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: Vec<PathSegment>,
 }
 
 impl Path {
@@ -169,7 +169,7 @@ impl Path {
 }
 
 #[derive(Clone, Message)]
-pub(crate) struct Step {
+pub(crate) struct PathSegment {
     #[prost(string, optional, tag = "1")]
     pub(crate) name: Option<String>,
     #[prost(string, optional, tag = "2")]

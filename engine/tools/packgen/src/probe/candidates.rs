@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use planscope_providers::pack::PackedType;
 use regex_lite::Regex;
 
@@ -149,15 +150,11 @@ pub(super) fn learn(complaint: &str, kind: &PackedType) -> Option<Vec<Tree>> {
 /// The entries of a list in an error message, with or without quotes. They are sorted, because some come from a
 /// Go map, whose order is random.
 fn words(list: &str) -> Vec<&str> {
-    let mut words: Vec<_> = if list.contains('"') {
-        list.split('"').skip(1).step_by(2).collect()
-    } else {
-        list.split(' ').collect()
+    let words: Vec<_> = match list.contains('"') {
+        true => list.split('"').skip(1).step_by(2).collect(),
+        false => list.split(' ').collect(),
     };
-    words.retain(|word| !word.is_empty());
-    words.sort_unstable();
-    words.dedup();
-    words
+    words.into_iter().filter(|word| !word.is_empty()).sorted().dedup().collect()
 }
 
 fn variant(shape: &str, digit: u8) -> Tree {
@@ -170,20 +167,15 @@ mod tests {
 
     #[test]
     fn complaints_teach_lists_ranges_and_ids() {
-        let learned = |text, kind| Tree::List(learn(text, &kind).unwrap()).to_json().unwrap().to_string();
-        assert_eq!(
-            learned(r#"expected type to be one of ["b c" "a" ""], got x"#, PackedType::String),
-            r#"["a","b c"]"#
-        );
-        assert_eq!(learned("expected days to be one of [0 14 7], got 2", PackedType::Number), "[7,14]");
-        assert_eq!(
-            learned("expected size to be in the range (128 - 10240), got 2", PackedType::Number),
-            "[128,129]"
-        );
-        assert_eq!(
-            learned("Expected a Zone ID that matched:\n\n> /zones/z\n", PackedType::String),
-            r#"["/zones/z","/zones/z2"]"#
-        );
+        let (string, number) = (&PackedType::String, &PackedType::Number);
+        for (complaint, kind, values) in [
+            (r#"expected type to be one of ["b c" "a" ""], got x"#, string, r#"["a","b c"]"#),
+            ("expected days to be one of [0 14 7], got 2", number, "[7,14]"),
+            ("expected size to be in the range (128 - 10240), got 2", number, "[128,129]"),
+            ("Expected a Zone ID that matched:\n\n> /zones/z\n", string, r#"["/zones/z","/zones/z2"]"#),
+        ] {
+            assert_eq!(Tree::List(learn(complaint, kind).unwrap()).to_json().unwrap().to_string(), values);
+        }
         assert_eq!(learn("must be lower case", &PackedType::String), None);
     }
 

@@ -42,17 +42,25 @@ pub(crate) struct Measurement {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Seen {
     pub(crate) fallback: Fallback,
-    pub(crate) verdicts: BTreeMap<Step, BTreeSet<Verdict>>,
+    pub(crate) verdicts: BTreeMap<FieldChange, BTreeSet<Verdict>>,
     /// The steps that forced replacement while the field's siblings were changed too.
-    pub(crate) replaced_in_company: BTreeSet<Step>,
+    pub(crate) replaced_in_company: BTreeSet<FieldChange>,
     pub(crate) unsettles: BTreeSet<String>,
     pub(crate) ignores: BTreeSet<Spelling>,
     pub(crate) tidies: BTreeSet<Tidy>,
 }
 
+impl Seen {
+    /// Whether a change to a known value was an update.
+    pub(crate) fn was_updated(&self) -> bool {
+        let mut known = self.verdicts.iter().filter(|(change, _)| **change != FieldChange::Unknown);
+        known.any(|(_, answers)| answers.contains(&Verdict::Update))
+    }
+}
+
 /// A way to change a field. Its sample values are called A, B and so on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Step {
+pub(crate) enum FieldChange {
     Set,
     /// From A to B.
     Raise,
@@ -244,7 +252,7 @@ impl<'a> Prober<'a> {
         for field in site.measurable().filter(|field| *state.config.at(&site.to(field)) != Tree::Null) {
             config.set(&site.to(field), self.sample(site, field, 1));
         }
-        Some(self.session.plan(&Tree::Null, &config).ok()?.value)
+        Some(self.created(config)?.planned)
     }
 
     /// Measures adding and removing a nested block, and returns that block as the next site to measure.
@@ -256,12 +264,10 @@ impl<'a> Prober<'a> {
         nested: &'a Nested,
     ) -> Option<(Site<'a>, State)> {
         let (path, child) = (site.to(field), site.child(field, nested));
-        let present = *without.config.at(&path) != Tree::Null;
-        let config = if present {
-            without.config.clone()
-        } else {
-            without.config.with(&path, self.sample(site, field, 0))
-        };
+        let mut config = without.config.clone();
+        if *config.at(&path) == Tree::Null {
+            config.set(&path, self.sample(site, field, 0));
+        }
         let with = self.create(&child, config.clone()).or_else(|| {
             let complaints = self.session.plan(&Tree::Null, &config).err()?;
             let config = self.repair(site, &config, &complaints, Some(&field.name))?;
@@ -270,25 +276,23 @@ impl<'a> Prober<'a> {
         let mut filled = with.clone();
         if field.presence != Presence::Required {
             let removed = with.config.with(&path, Tree::Null);
-            let start =
-                if removed == without.config { Some(without.clone()) } else { self.created(removed.clone()) };
-            if let Some(start) = start {
-                let added = self.step(site, field, Step::Set, &start, with.config.clone());
+            if let Some(start) = self.created_unless_same(without, removed.clone()) {
+                let added = self.step(site, field, FieldChange::Set, &start, with.config.clone());
                 // A provider may ignore an empty block. In that case, try again with an attribute in it.
                 let unnoticed = added.is_some_and(|added| added.planned.at(&path).is_zero());
                 if let Some(fuller) = unnoticed.then(|| self.with_some_attribute(&child, &with)).flatten() {
-                    self.step(site, field, Step::Set, &start, fuller.config.clone());
+                    self.step(site, field, FieldChange::Set, &start, fuller.config.clone());
                     filled = fuller;
                 }
             }
-            self.step(site, field, Step::Unset, &filled, removed);
+            self.step(site, field, FieldChange::Unset, &filled, removed);
         }
         if nested.holds_several() {
             let first = filled.config.at(&path).first().clone();
             let second = self.minimal(&child, 1);
             let two = filled.config.with(&path, nested.wrap(vec![first, second]));
-            let grown = self.step(site, field, Step::Raise, &filled, two);
-            grown.and_then(|grown| self.step(site, field, Step::Lower, &grown, filled.config.clone()));
+            let grown = self.step(site, field, FieldChange::Raise, &filled, two);
+            grown.and_then(|grown| self.step(site, field, FieldChange::Lower, &grown, filled.config.clone()));
         }
         (nested.nesting != Nesting::Map).then_some((child, with))
     }
@@ -307,12 +311,17 @@ impl<'a> Prober<'a> {
         Some(State { planned: self.session.plan(&Tree::Null, &config).ok()?.value, config })
     }
 
+    /// As [`Self::created`], but it saves the call if `known` has this configuration already.
+    fn created_unless_same(&mut self, known: &State, config: Tree) -> Option<State> {
+        if config == known.config { Some(known.clone()) } else { self.created(config) }
+    }
+
     /// Changes one field alone, and notes the verdict.
     fn step(
         &mut self,
         site: &Site<'a>,
         field: &Field,
-        step: Step,
+        step: FieldChange,
         from: &State,
         config: Tree,
     ) -> Option<State> {
@@ -321,7 +330,7 @@ impl<'a> Prober<'a> {
         Some(effect.state)
     }
 
-    fn note(&mut self, site: &Site<'a>, field: &Field, step: Step, effect: &Effect) {
+    fn note(&mut self, site: &Site<'a>, field: &Field, step: FieldChange, effect: &Effect) {
         let dotted = site.dotted(field);
         if self.noise.iter().any(|path| is_within(&dotted, path)) && effect.replaced.is_empty() {
             return;
@@ -330,7 +339,7 @@ impl<'a> Prober<'a> {
             if effect.replaced.is_empty() { self.in_place(site, field, effect) } else { Verdict::Replace };
         let seen = self.seen(site, field);
         seen.verdicts.entry(step).or_default().insert(verdict);
-        if verdict == Verdict::Update && step != Step::Unknown {
+        if verdict == Verdict::Update && step != FieldChange::Unknown {
             seen.unsettles.extend(site.side_effects(&[field], effect).cloned());
         }
     }

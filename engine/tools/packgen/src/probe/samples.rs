@@ -112,11 +112,9 @@ impl Prober<'_> {
             }
         }
         for search in searches {
-            let guess = search
-                .guesses
-                .front()
-                .and_then(|guess| candidates::wrap(search.kind, guess).into_iter().next());
-            config.set(&site.to(search.field), guess.unwrap_or_default());
+            let mut values =
+                search.guesses.front().into_iter().flat_map(|guess| candidates::wrap(search.kind, guess));
+            config.set(&site.to(search.field), values.next().unwrap_or_default());
         }
         config
     }

@@ -148,18 +148,16 @@ impl<'a> Session<'a> {
         if *planned == Tree::Null {
             return Tree::Null;
         }
-        let entries = block.0.iter().map(|field| {
+        block.object(|field| {
             let path = || super::join(path, &field.name);
-            let value = match (planned.get(&field.name), field.nested()) {
+            match (planned.get(&field.name), field.nested()) {
                 (Tree::Unknown, _) => self.filler(field, &path()),
                 (value, Some(nested)) => {
                     nested.map(value, |_, object| self.settle(&nested.block, object, &path()))
                 }
                 (value, None) => value.clone(),
-            };
-            (field.name.clone(), value)
-        });
-        Tree::Map(entries.collect())
+            }
+        })
     }
 
     /// The made-up value for an unknown field. With the older SDK it is the zero value, so that a later `Set`

@@ -5,7 +5,7 @@ use planscope_providers::pack::{Spelling, Tidy, Verdict};
 use serde_json::Value as Json;
 
 use super::attributes::Subject;
-use super::{Prober, Site, State, Step};
+use super::{FieldChange, Prober, Site, State};
 use crate::schema::Field;
 
 const SPELLINGS: [Spelling; 5] =
@@ -22,8 +22,10 @@ impl<'a> Prober<'a> {
     pub(super) fn measure_spellings(&mut self, site: &Site<'a>, base: &State, subjects: &[Subject<'a>]) {
         // An attribute that ignores a real change would seem to ignore every spelling.
         let noticed = |subject: &&Subject<'a>| {
-            let verdicts =
-                self.fields.get(&site.dotted(subject.field)).and_then(|seen| seen.verdicts.get(&Step::Raise));
+            let verdicts = self
+                .fields
+                .get(&site.dotted(subject.field))
+                .and_then(|seen| seen.verdicts.get(&FieldChange::Raise));
             verdicts.is_some_and(|verdicts| !verdicts.contains(&Verdict::Ignored))
         };
         let strings: Vec<_> = (subjects.iter().filter(noticed))
@@ -38,14 +40,8 @@ impl<'a> Prober<'a> {
         }
         let mut config = base.config.clone();
         strings.iter().for_each(|(field, text)| config.set(&site.to(field), (*text).into()));
-        let start = if config == base.config { Some(base.clone()) } else { self.created(config) };
-        let Some(start) = start else {
-            if strings.len() > 1 {
-                strings
-                    .chunks(strings.len().div_ceil(2))
-                    .for_each(|half| self.respell_together(site, base, half));
-            }
-            return;
+        let Some(start) = self.created_unless_same(base, config) else {
+            return halves(strings).for_each(|half| self.respell_together(site, base, half));
         };
         // Outer spaces and trailing dots matter in names and keys, so only top-level attributes try them.
         let worthwhile = |spelling: &Spelling| {
@@ -68,11 +64,7 @@ impl<'a> Prober<'a> {
             return;
         }
         let Ok(effect) = self.change(start, config.clone()) else {
-            if pairs.len() > 1 {
-                let halves = pairs.chunks(pairs.len().div_ceil(2));
-                halves.for_each(|half| self.compare_spellings(site, start, spelling, half));
-            }
-            return;
+            return halves(pairs).for_each(|half| self.compare_spellings(site, start, spelling, half));
         };
         let ignored = |pair: &&Pair<'a>| self.in_place(site, pair.field, &effect) == Verdict::Ignored;
         let ignored: Vec<_> = pairs.iter().filter(ignored).collect();
@@ -85,6 +77,11 @@ impl<'a> Prober<'a> {
             seen.tidies.extend(planned.and_then(|planned| tidy(spelling, pair, planned)));
         }
     }
+}
+
+/// The two halves in which to retry a batch that the provider refused. A batch of one has none.
+fn halves<T>(batch: &[T]) -> impl Iterator<Item = &[T]> {
+    batch.chunks(batch.len().div_ceil(2)).filter(|half| half.len() < batch.len())
 }
 
 fn respell(text: &str, spelling: Spelling) -> Option<String> {
