@@ -24,6 +24,11 @@ impl ResourceMode {
         }
     }
 
+    /// Looks up a `mode` of a state file or plan JSON, in which no resource is an action.
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::Managed, Self::Data, Self::Ephemeral].into_iter().find(|mode| mode.as_str() == name)
+    }
+
     /// The keyword of the block that declares a resource of this mode.
     pub fn keyword(self) -> &'static str {
         if self == Self::Managed { "resource" } else { self.as_str() }

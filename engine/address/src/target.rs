@@ -97,6 +97,11 @@ impl Target {
     }
 }
 
+/// The error for an address of the wrong kind, such as a module where a resource is needed.
+fn wrong_kind(text: &str, found: &str, needed: &str) -> Diagnostic {
+    Diagnostic::error(INVALID, eco_format!("\"{text}\" is a {found}, and a {needed} is needed here."))
+}
+
 impl AbsInstance {
     /// Reads the address of an action, such as `module.a.action.aws_lambda_invoke.b[0]`.
     pub fn parse_action(text: &str) -> Result<Self, Diagnostic> {
@@ -129,10 +134,7 @@ impl FromStr for AbsInstance {
         match text.parse()? {
             Target::Instance(instance) => Ok(instance),
             Target::Resource(resource) => Ok(resource.instance(InstanceKey::None)),
-            Target::Module(_) => Err(Diagnostic::error(
-                INVALID,
-                eco_format!("\"{text}\" is a module, and a resource is needed here."),
-            )),
+            Target::Module(_) => Err(wrong_kind(text, "module", "resource")),
         }
     }
 }
@@ -155,10 +157,7 @@ impl FromStr for ModuleInstance {
         }
         match text.parse()? {
             Target::Module(module) => Ok(module),
-            _ => Err(Diagnostic::error(
-                INVALID,
-                eco_format!("\"{text}\" is a resource, and a module is needed here."),
-            )),
+            _ => Err(wrong_kind(text, "resource", "module")),
         }
     }
 }

@@ -62,11 +62,8 @@ fn drop_repeated_keys(node: &mut Node, context: &mut Context<'_>) {
                 };
                 let detail =
                     eco_format!("\"{}\" is written again below, and only the last one counts.", key.value);
-                context.report(
-                    Diagnostic::warning("Repeated key", detail)
-                        .at(key.span)
-                        .with_label(winner, "The last one."),
-                );
+                let warning = Diagnostic::warning("Repeated key", detail).at(key.span);
+                context.report(warning.with_label(winner, "The last one."));
                 false
             });
         }

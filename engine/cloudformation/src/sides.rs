@@ -1,4 +1,4 @@
-//! Lines up what Before and After each hold.
+//! Walks a map of Before and a map of After together, key by key.
 
 use std::collections::{BTreeMap, BTreeSet};
 

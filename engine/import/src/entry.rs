@@ -52,10 +52,9 @@ pub(crate) fn action_address(text: &str) -> Result<Address, Diagnostic> {
     Ok(Address::from(&AbsInstance::parse_action(text)?).spelled(text))
 }
 
-/// Looks up the `mode` of a resource in JSON.
+/// Looks up the `mode` of a resource in JSON. An unfamiliar one counts as managed.
 pub(crate) fn resource_mode(name: &str) -> ResourceMode {
-    let others = [ResourceMode::Data, ResourceMode::Ephemeral];
-    others.into_iter().find(|mode| mode.as_str() == name).unwrap_or(ResourceMode::Managed)
+    ResourceMode::from_name(name).unwrap_or(ResourceMode::Managed)
 }
 
 /// Guesses which attributes are nested blocks when there is no schema: those that hold lists of objects.

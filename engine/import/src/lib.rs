@@ -28,7 +28,7 @@ use std::ops::Range;
 use planscope_plan::{FrontEnd, ImportFormat, ImportedFile, Plan};
 use planscope_syntax::{Diagnostic, FileId, Side, Sources, Span};
 use planscope_workspace::File;
-use planscope_workspace::detect::transcript::Joined;
+use planscope_workspace::detect::transcript::{self, Joined, Line};
 use planscope_workspace::detect::{OutputKind, detect, document_start, uncovered};
 
 use crate::builder::PlanBuilder;
@@ -91,6 +91,11 @@ impl<'a> InputFile<'a> {
     /// The text from the start of its JSON document on, without what a wrapper printed before that.
     pub(crate) fn json(self) -> &'a str {
         &self.text[document_start(self.text).unwrap_or_default()..]
+    }
+
+    /// The cleaned lines, grouped by the Terragrunt unit that printed them.
+    pub(crate) fn units(self) -> Vec<Vec<Line<'a>>> {
+        transcript::by_unit(transcript::lines(self.text))
     }
 
     /// The span of the lines from which `part` of `joined` was taken.

@@ -54,6 +54,14 @@ pub(crate) fn read<'a, T: Deserialize<'a>>(input: InputFile<'a>, part: &'a str) 
         .map_err(|error| explain(input, part, &error))
 }
 
+/// Parses one entry of a list or a map, and gives its span too.
+pub(crate) fn entry<'a, T: Deserialize<'a>>(
+    input: InputFile<'a>,
+    raw: &'a RawValue,
+) -> JsonResult<(T, Span)> {
+    Ok((read(input, raw.get())?, input.span(raw.get())))
+}
+
 /// Serde's messages can quote a value, which may be a secret, so only the position of the error is used.
 fn explain(input: InputFile<'_>, part: &str, error: &serde_json::Error) -> JsonError {
     let lines = part.split_inclusive('\n').take(error.line().saturating_sub(1));

@@ -16,8 +16,7 @@ impl Address {
             Some((address, _)) => {
                 let is_module = matches!(address.item(), Item::Module(_));
                 let module = if is_module { &address } else { address.module() };
-                let local = text.strip_prefix(module.as_str()).and_then(|rest| rest.strip_prefix('.'));
-                module.child(Item::Other(local.unwrap_or(text).into())).spelled(text)
+                module.child(Item::Other(module.strip_from(text).into())).spelled(text)
             }
             None => Self::label(text),
         }

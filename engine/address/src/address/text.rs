@@ -22,7 +22,7 @@ impl Address {
 
     /// The address within its module, such as `aws_subnet.a["x"]`.
     pub fn local(&self) -> &str {
-        self.in_module(self)
+        self.module().strip_from(self)
     }
 
     /// The text of [`Self::block`], which needs no allocation.
@@ -32,11 +32,12 @@ impl Address {
 
     /// [`Self::local`] without the key, such as `aws_subnet.a`.
     pub fn local_block(&self) -> &str {
-        self.in_module(self.block_text())
+        self.module().strip_from(self.block_text())
     }
 
-    fn in_module<'a>(&self, text: &'a str) -> &'a str {
-        text.strip_prefix(self.module().as_str()).and_then(|rest| rest.strip_prefix('.')).unwrap_or(text)
+    /// `text` without the address of this module in front.
+    pub(super) fn strip_from<'a>(&self, text: &'a str) -> &'a str {
+        text.strip_prefix(self.as_str()).and_then(|rest| rest.strip_prefix('.')).unwrap_or(text)
     }
 
     /// Whether `typed`, which a user wrote, names this address, its block or a module around it. The user may

@@ -1,4 +1,5 @@
-//! A template as macros and packaging see it: its declarations as written, and the macro calls in them.
+//! Lists a template's declarations as written, and the macro calls in them. Macros and `aws cloudformation package`
+//! read this form, and not the evaluated one.
 
 use std::collections::BTreeMap;
 

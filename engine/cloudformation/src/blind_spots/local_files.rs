@@ -119,10 +119,8 @@ fn local_paths(root: &Node) -> BTreeMap<(EcoString, LocalPath), Span> {
             }
         }
         if !has_shared_code && is_function_without_code(declaration.body) {
-            found.insert(
-                (address, LocalPath { text: ".".into(), content: PathKind::Artefact }),
-                declaration.header,
-            );
+            let folder = LocalPath { text: ".".into(), content: PathKind::Artefact };
+            found.insert((address, folder), declaration.header);
         }
     }
     found

@@ -55,16 +55,14 @@ impl ResourceDiff<'_> {
         let action = self.action(retention, schema.is_some_and(|schema| schema.deletes_first));
         let marks = self.after.or(self.before).map(|it| it.marks.clone()).unwrap_or_default();
         let marks = self.reason.iter().fold(marks, |marks, (_, more)| marks.union(more));
+        let may_replace = doubtful.into_iter().map(|path| MayReplace { doubt: self.doubt(&path), path });
         let change = Change {
             provider: STACK_PROVIDER.into(),
             reason: self.reason.as_ref().map(|(reason, _)| ChangeReason::Stack(reason.clone())),
             before: self.before.map_or(Value::NULL, |it| self.flat(it)),
             after: self.after.map_or(Value::NULL, |it| self.flat(it)),
             replace_paths,
-            may_replace: doubtful
-                .into_iter()
-                .map(|path| MayReplace { doubt: self.doubt(&path), path })
-                .collect(),
+            may_replace: may_replace.collect(),
             has_schema: schema.is_some(),
             block: Some(Arc::new(self.block())),
             assumptions: marks.assumptions().to_vec(),
@@ -199,10 +197,8 @@ pub(super) fn policy(
         _ => {}
     }
     let extra = if is_deletion { ", RetainExceptOnCreate" } else { "" };
-    let error = Diagnostic::error(
-        "Invalid policy",
-        eco_format!("{} cannot be {}.", attribute.name(), quote(&field.value)),
-    );
+    let detail = eco_format!("{} cannot be {}.", attribute.name(), quote(&field.value));
+    let error = Diagnostic::error("Invalid policy", detail);
     context.report(error.at(field.span).with_hint(eco_format!("Use Delete, Retain{extra} or Snapshot.")));
     None
 }

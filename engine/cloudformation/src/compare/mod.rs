@@ -118,14 +118,13 @@ impl<'a> Comparison<'a> {
             change::policy(&after, &declared.item.type_name.value, attribute, context);
         }
         let before = self.deployed.resources.get(name);
+        let details = before.map(|before| self.details(name, declared, before, &after, context));
         let diff = ResourceDiff {
             name,
             declared,
             before,
             after: Some(&after),
-            details: before
-                .map(|before| self.details(name, declared, before, &after, context))
-                .unwrap_or_default(),
+            details: details.unwrap_or_default(),
             physical_id: self.physical_id(name, context),
             reason: before.is_none().then(|| change::reason(name, true, self.deployed.stack, self.after)),
         };

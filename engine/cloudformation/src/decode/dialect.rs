@@ -1,4 +1,5 @@
-//! Where CloudFormation's YAML may surprise an author. It is YAML 1.1 without aliases, merges and some tags.
+//! Handles the places where CloudFormation reads YAML differently from what an author may expect. It follows
+//! YAML 1.1, in which `010` is the number 8, but supports no aliases, no merges and only some tags.
 
 use ecow::eco_format;
 use planscope_syntax::Diagnostic;

@@ -104,11 +104,9 @@ impl<'a, 'c> Expander<'a, 'c> {
                     "The loops write more than planscope's limit of {} MiB.",
                     MAX_EXPANSION >> 20
                 );
+                let hint = "Use shorter lists, or fewer loops inside loops.";
                 let error = Diagnostic::error("Fn::ForEach expands too far", detail).at(header);
-                return self
-                    .lowerer
-                    .context
-                    .report(error.with_hint("Use shorter lists, or fewer loops inside loops."));
+                return self.lowerer.context.report(error.with_hint(hint));
             }
             self.bindings.push(Binding { name: name.clone(), identifier: identifier.clone(), item });
             self.add_members(fragment.members(), expanded);

@@ -86,11 +86,8 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn condition_name(&mut self, node: &Node) -> Option<Text> {
         let Some(name) = text(node) else {
-            self.context.error(
-                "Expected a condition's name",
-                "Only a name from Conditions can stand here.",
-                node.span,
-            );
+            let detail = "Only a name from Conditions can stand here.";
+            self.context.error("Expected a condition's name", detail, node.span);
             return None;
         };
         if !self.names.conditions.contains(&name.value) {
@@ -105,10 +102,8 @@ impl Lowerer<'_, '_> {
 
     fn null(&mut self, span: Span) -> ExprKind {
         if !self.transforms.is_serverless {
-            let error = Diagnostic::error(
-                "Null value",
-                "A template cannot hold null, or a key with nothing after it.",
-            );
+            let detail = "A template cannot hold null, or a key with nothing after it.";
+            let error = Diagnostic::error("Null value", detail);
             self.context
                 .report(error.at(span).with_hint("Give it a value, remove it, or write !Ref AWS::NoValue."));
         }
@@ -150,10 +145,8 @@ impl Lowerer<'_, '_> {
         let function = signature.function;
         // YAML-to-JSON converters write null for a bare `!GetAZs`.
         if function == Function::GetAZs && argument.kind == Kind::Null {
-            let warning = Diagnostic::warning(
-                "Null value",
-                "This is taken for the stack's region, but AWS may refuse it.",
-            );
+            let detail = "This is taken for the stack's region, but AWS may refuse it.";
+            let warning = Diagnostic::warning("Null value", detail);
             self.context.report(warning.at(span).with_hint("Write \"\" in the place of null."));
             return ExprKind::Call(function, vec![string("", span)]);
         }
@@ -255,10 +248,8 @@ impl Lowerer<'_, '_> {
         let values = names.parameters.iter().map(EcoString::as_str).chain(PSEUDO_PARAMETERS);
         let known = names.resources.iter().map(EcoString::as_str).chain(values.filter(|_| takes_values));
         let wanted = if takes_values { "parameter or resource" } else { "resource" };
-        let error = Diagnostic::error(
-            "Unresolved reference",
-            eco_format!("The template has no {wanted} \"{name}\"."),
-        );
+        let detail = eco_format!("The template has no {wanted} \"{name}\".");
+        let error = Diagnostic::error("Unresolved reference", detail);
         let hint = match edge {
             StackEdge::Sub => eco_format!("Declare it, or write ${{!{name}}} to keep the text as it is."),
             StackEdge::Ref if name.contains('.') => "To read an attribute, use Fn::GetAtt.".into(),

@@ -176,11 +176,8 @@ fn check_sections(root: &Node, transforms: &Transforms, context: &mut Context<'_
     if let Some(version) =
         root.get("AWSTemplateFormatVersion").filter(|it| scalar(it).is_none_or(|it| it != "2010-09-09"))
     {
-        context.error(
-            "Unknown format version",
-            "The only AWSTemplateFormatVersion is \"2010-09-09\".",
-            version.span,
-        );
+        let detail = "The only AWSTemplateFormatVersion is \"2010-09-09\".";
+        context.error("Unknown format version", detail, version.span);
     }
 }
 
@@ -252,11 +249,8 @@ impl Lowerer<'_, '_> {
         check_name(name, "an output", self.context);
         check_keys(body, "An output", &["Value", "Description", "Export", "Condition"], self.context);
         let Some(value) = body.get("Value") else {
-            self.context.error(
-                "Missing Value",
-                eco_format!("The output {} needs a Value.", name.value),
-                name.span,
-            );
+            let detail = eco_format!("The output {} needs a Value.", name.value);
+            self.context.error("Missing Value", detail, name.span);
             return None;
         };
         let export = body.get("Export");

@@ -9,11 +9,10 @@ use super::SECTIONS;
 /// One clear error instead of many, for an object that has none of a template's sections.
 pub(super) fn not_a_template(root: &Node) -> Option<Diagnostic> {
     let is_section = |(key, _): &(Text, Node)| SECTIONS.iter().any(|it| it.eq_ignore_ascii_case(&key.value));
-    let (first, _) = root.members().first().filter(|_| !root.members().iter().any(is_section))?;
-    let holder = root
-        .members()
-        .iter()
-        .find(|(key, value)| key.value == "TemplateBody" || value.get("Resources").is_some());
+    let members = root.members();
+    let (first, _) = members.first().filter(|_| !members.iter().any(is_section))?;
+    let holder =
+        members.iter().find(|(key, value)| key.value == "TemplateBody" || value.get("Resources").is_some());
     let (span, detail, hint): (_, EcoString, EcoString) = match holder {
         Some((key, _)) if key.value == "TemplateBody" => (
             key.span,

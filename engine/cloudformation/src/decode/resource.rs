@@ -62,12 +62,8 @@ impl Lowerer<'_, '_> {
         };
         let is_call = matches!(node.members(), [(only, _)] if is_function(&only.value));
         if attribute != ResourceAttribute::Properties || is_call || node.kind == Kind::Null {
-            return vec![Field {
-                attribute,
-                name: None,
-                span: key.span.to(node.span),
-                value: self.expr(node),
-            }];
+            let span = key.span.to(node.span);
+            return vec![Field { attribute, name: None, span, value: self.expr(node) }];
         }
         let properties = object(node, "Properties", self.context).iter().map(|(key, node)| {
             let (name, value) = self.member(key, node);

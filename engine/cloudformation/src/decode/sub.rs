@@ -34,11 +34,8 @@ impl Lowerer<'_, '_> {
             let span = self.find(&format!("${{{written}}}"), &mut unread).unwrap_or(template.span);
             let name = written.trim();
             parts.push(plain(before));
-            parts.push(
-                indexes
-                    .get(name)
-                    .map_or_else(|| self.variable(name, span), |&index| SubSegment::Variable(index)),
-            );
+            let bound = indexes.get(name).map(|&index| SubSegment::Variable(index));
+            parts.push(bound.unwrap_or_else(|| self.variable(name, span)));
             rest = after;
         }
         parts.push(plain(rest));

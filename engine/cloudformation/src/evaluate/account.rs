@@ -42,11 +42,8 @@ pub(super) fn pseudo_parameter(name: &str, span: Span, context: &mut Context<'_>
         }
         "AWS::StackId" => {
             let stack = options.stack_name.as_deref().unwrap_or(DEFAULT_STACK_NAME);
-            let id = arn(
-                "cloudformation",
-                &format!("stack/{stack}/00000000-0000-0000-0000-000000000000"),
-                context,
-            );
+            let resource = format!("stack/{stack}/00000000-0000-0000-0000-000000000000");
+            let id = arn("cloudformation", &resource, context);
             context.assume(name.into(), StackAssumption::Setting, span, id.into())
         }
         "AWS::NotificationARNs" => {
@@ -79,11 +76,10 @@ pub(crate) fn generated(read: &Dependency, type_name: &str, context: &mut Contex
     let name = &read.name;
     let text = match read.attribute.as_deref() {
         None => eco_format!("<{name}>"),
-        Some("Arn") => arn(
-            &type_name.split("::").nth(1).unwrap_or_default().to_lowercase(),
-            &format!("<{name}>"),
-            context,
-        ),
+        Some("Arn") => {
+            let service = type_name.split("::").nth(1).unwrap_or_default().to_lowercase();
+            arn(&service, &format!("<{name}>"), context)
+        }
         Some(attribute) => eco_format!("<{name}.{attribute}>"),
     };
     provisional(text.into()).with_marks(&context.note_deployed())

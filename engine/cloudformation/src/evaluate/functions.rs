@@ -28,10 +28,9 @@ impl Evaluator<'_, '_> {
             (Function::Select, [index, list]) => vec![index.clone(), outline(list)],
             (Function::Length, [list]) => vec![outline(list)],
             (Function::FindInMap, [name, first, second, ..]) => {
-                let known = name.as_str().filter(|name| self.scope.mappings.contains_key(*name));
-                known
-                    .into_iter()
-                    .for_each(|name| self.read(Section::Mappings, name, StackEdge::FindInMap, span));
+                if let Some(name) = name.as_str().filter(|name| self.scope.mappings.contains_key(*name)) {
+                    self.read(Section::Mappings, name, StackEdge::FindInMap, span);
+                }
                 vec![name.clone(), first.clone(), second.clone()]
             }
             _ => arguments.to_vec(),
@@ -124,12 +123,10 @@ impl Evaluator<'_, '_> {
             (Function::ToJsonString, [data]) => data.size().map(|_| data.to_json().to_string())?.into(),
             (Function::GetAZs, [region]) => account::zones(region, span, self.context)?,
             (Function::ImportValue, [name]) => account::look_up("import", &[name], span, self.context)?,
-            (Function::GetStackOutput, [query]) => account::look_up(
-                "output",
-                &[query.get("StackName")?, query.get("OutputName")?],
-                span,
-                self.context,
-            )?,
+            (Function::GetStackOutput, [query]) => {
+                let names = [query.get("StackName")?, query.get("OutputName")?];
+                account::look_up("output", &names, span, self.context)?
+            }
             (Function::AccountQuery, _) => provisional("<account>".into()),
             _ => return None,
         }))

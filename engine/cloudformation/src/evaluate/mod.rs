@@ -171,13 +171,8 @@ impl<'a, 'c> Evaluator<'a, 'c> {
             let detail = "The attribute must be a name, or a Ref to a parameter that is not NoEcho.";
             return self.fail(Diagnostic::error("Invalid Fn::GetAtt", detail).at(span));
         }
-        let read = Dependency {
-            section: Section::Resources,
-            name: name.clone(),
-            attribute: text.cloned(),
-            edge: *edge,
-            span,
-        };
+        let (name, attribute) = (name.clone(), text.cloned());
+        let read = Dependency { section: Section::Resources, name, attribute, edge: *edge, span };
         let value = (self.resources)(&read, self.context);
         self.reads.push(read);
         self.produce(value, span)
@@ -213,10 +208,8 @@ impl<'a, 'c> Evaluator<'a, 'c> {
 
     fn too_large(&mut self, span: Span) -> Value {
         let max = MAX_WEIGHT >> 20;
-        self.refuse(
-            eco_format!("This value passes planscope's limit of {max} MiB or {MAX_NESTING} levels."),
-            span,
-        )
+        let detail = eco_format!("This value passes planscope's limit of {max} MiB or {MAX_NESTING} levels.");
+        self.refuse(detail, span)
     }
 
     /// Counts a value towards the run's limit, and returns an invalid value once that is exceeded.

@@ -17,14 +17,11 @@ fn describe(graph: &OrderGraph, cycle: &[EdgeId]) -> Diagnostic {
     let starts = || hops().map(|hop| address(hop.from));
     let names: Vec<&str> =
         starts().chain((cycle.len() > MAX_HOPS).then_some("…")).chain(starts().take(1)).collect();
-    let error = Diagnostic::error(
-        "Circular dependency",
-        format!("None of these can go first: {}.", names.join(" → ")),
-    )
-    .at(hops().find_map(|hop| hop.reason.span))
-    .with_hint(
-        "Remove one reference, or move it to a resource of its own, such as a policy or an ingress rule.",
-    );
+    let detail = format!("None of these can go first: {}.", names.join(" → "));
+    let hint =
+        "Remove one reference, or move it to a resource of its own, such as a policy or an ingress rule.";
+    let span = hops().find_map(|hop| hop.reason.span);
+    let error = Diagnostic::error("Circular dependency", detail).at(span).with_hint(hint);
     let labels = hops().filter_map(|hop| {
         Some((hop.reason.span?, hop.reason.kind.sentence(address(hop.from), address(hop.to))))
     });

@@ -12,6 +12,7 @@ use planscope_plan::{
 };
 use planscope_syntax::Span;
 
+use crate::parameters::ParameterDeclaration;
 use crate::stack::ResolvedStack;
 
 const DECLARATIONS: PassLabel = PassLabel {
@@ -66,14 +67,8 @@ impl<'a> GraphBuilder<'a> {
             Self { stack, graph: OrderGraph::default(), declared: BTreeMap::new(), done: BTreeMap::new() };
         builder.graph.begin_pass(DECLARATIONS);
         let template = &stack.template;
-        for parameter in &stack.parsed.parameters.declared {
-            builder.declare(
-                Section::Parameters,
-                &parameter.name.value,
-                Suffix::None,
-                NodeKind::Variable,
-                parameter.whole,
-            );
+        for ParameterDeclaration { name, whole, .. } in &stack.parsed.parameters.declared {
+            builder.declare(Section::Parameters, &name.value, Suffix::None, NodeKind::Variable, *whole);
         }
         for (name, mapping) in &stack.scope.mappings {
             builder.declare(Section::Mappings, name, Suffix::None, NodeKind::Local, mapping.whole);

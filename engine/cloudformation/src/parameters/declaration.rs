@@ -68,7 +68,10 @@ impl ParameterDeclaration {
             type_name: written.map_or("String".into(), |it| it.value),
             default: default.filter(|_| !is_withheld).and_then(text),
             is_withheld,
-            no_echo: is_no_echo(body),
+            no_echo: body
+                .get("NoEcho")
+                .and_then(scalar)
+                .is_some_and(|flag| flag.eq_ignore_ascii_case("true")),
             body: body.clone(),
         }
     }
@@ -134,11 +137,8 @@ impl ParameterDeclaration {
     fn broken_pattern(&self, values: &[&str], context: &mut Context<'_>) -> Option<(&'static str, String)> {
         let written = self.body.get("AllowedPattern").and_then(text)?;
         let is_met = Pattern::parse(&written.value).and_then(|pattern| {
-            values
-                .iter()
-                .map(|value| pattern.matches(value))
-                .find(|it| *it != Some(true))
-                .unwrap_or(Some(true))
+            let mut results = values.iter().map(|value| pattern.matches(value));
+            results.find(|it| *it != Some(true)).unwrap_or(Some(true))
         });
         if is_met.is_none() {
             let detail = "planscope cannot run this pattern, so AWS may refuse a value that passes here.";
@@ -169,8 +169,4 @@ impl ParameterDeclaration {
                 .map(|limit| (max, format!("be at most {limit}{unit}")))
         }
     }
-}
-
-fn is_no_echo(body: &Node) -> bool {
-    body.get("NoEcho").and_then(scalar).is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
 }

@@ -189,15 +189,12 @@ pub(crate) fn form(before: Option<&Parameters>, after: &Parameters) -> Vec<Param
         let name = &declaration.name.value;
         let no_echo =
             declaration.no_echo || before.and_then(|it| it.declaration(name)).is_some_and(|it| it.no_echo);
+        let has_choices = !no_echo && !declaration.is_list();
         Parameter {
             name: name.clone(),
             type_name: declaration.type_name.clone(),
             description: declaration.setting("Description"),
-            allowed_values: if no_echo || declaration.is_list() {
-                Vec::new()
-            } else {
-                declaration.allowed_values()
-            },
+            allowed_values: if has_choices { declaration.allowed_values() } else { Vec::new() },
             no_echo,
             before: before.and_then(|before| before.fallback(name, no_echo)),
             after: after.fallback(name, no_echo),
@@ -262,10 +259,8 @@ impl ParameterDeclaration {
         let (name, options) = (&self.name, context.options);
         let may_lack_value = options.assume_parameters || self.is_withheld;
         if !may_lack_value && !options.assumed.contains_key(self.key().as_str()) {
-            let error = Diagnostic::error(
-                "Parameter has no value",
-                eco_format!("{} has no Default, and none was given.", name.value),
-            );
+            let detail = eco_format!("{} has no Default, and none was given.", name.value);
+            let error = Diagnostic::error("Parameter has no value", detail);
             let hint = eco_format!("Pass --parameter {}=VALUE, or a file with --parameters.", name.value);
             context.report_certain(error.at(name.span).with_hint(hint));
         }

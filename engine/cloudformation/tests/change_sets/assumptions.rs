@@ -2,7 +2,7 @@ use planscope_cloudformation::Options;
 use planscope_plan::Plan;
 use planscope_syntax::Side;
 
-use crate::support::{after, holding, plan, plan_with, problems, summary};
+use crate::support::{after, faults, holding, plan, plan_with, problems, summary};
 
 fn keys(plan: &Plan) -> Vec<String> {
     plan.assumptions.iter().map(|it| format!("{} -> {}", it.key, it.dependents.join(" "))).collect()
@@ -50,7 +50,7 @@ fn sam_is_drawn_as_written() {
     let expanded = plan("", &template("!GetAtt ApiRole.Arn"));
     assert_eq!(summary(&expanded), ["Api Create", "R Create", "T Create"]);
     assert_eq!(keys(&expanded), ["Transform AWS::Serverless-2016-10-31 -> ", "ApiRole -> R", "Api -> Api"]);
-    assert_eq!(problems(&plan("", &template("!Ref Typo"))), ["Unresolved reference @ !Ref Typo"]);
+    assert_eq!(faults(&template("!Ref Typo")), ["Unresolved reference @ !Ref Typo"]);
 }
 
 #[test]

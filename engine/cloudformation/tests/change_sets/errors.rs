@@ -1,4 +1,4 @@
-use crate::support::{evaluate, holding, plan, problems};
+use crate::support::{evaluate, faults, holding, plan, problems};
 
 #[test]
 fn a_fault_gives_one_error_at_its_place() {
@@ -21,7 +21,7 @@ fn a_fault_gives_one_error_at_its_place() {
         ("x\n    Propertys: {}", "Unknown key @ Propertys"),
         ("x\n      V: y", "warning: Repeated key @ V"),
     ] {
-        assert_eq!(problems(&plan("", &holding(sections, expression))), [expected]);
+        assert_eq!(faults(&holding(sections, expression)), [expected]);
     }
 }
 
@@ -31,10 +31,7 @@ fn a_near_name_is_suggested() {
     let hints: Vec<_> = plan("", template).diagnostics.into_iter().filter_map(|it| it.hint).collect();
     assert_eq!(
         hints,
-        ["AWS::SQS::Queue", "TopicName", "Queue"]
-            .map(|name| format!("Did you mean \"{name}\"?"))
-            .each_ref()
-            .map(String::as_str)
+        ["AWS::SQS::Queue", "TopicName", "Queue"].map(|name| format!("Did you mean \"{name}\"?"))
     );
 }
 
@@ -47,7 +44,7 @@ fn a_cycle_labels_each_hop() {
     let labels: Vec<&str> = plan.diagnostics[0].labels.iter().map(|label| label.message.as_str()).collect();
     assert_eq!(labels, ["A names B in DependsOn.", "B names A in Fn::Sub."]);
     let conditions = holding("Conditions: {A: !Not [!Condition B], B: !Not [!Condition A]}", "x");
-    assert_eq!(problems(&crate::support::plan("", &conditions)), ["Circular dependency @ B"]);
+    assert_eq!(faults(&conditions), ["Circular dependency @ B"]);
 }
 
 #[test]
@@ -56,11 +53,8 @@ fn only_a_taken_branch_needs_its_resource() {
         holding("Conditions: {Never: !Equals [a, b]}", value)
             + "  Off: {Type: AWS::SNS::Topic, Condition: Never}"
     };
-    assert!(problems(&plan("", &template("!If [Never, !Ref Off, x]"))).is_empty());
-    assert_eq!(
-        problems(&plan("", &template("!Ref Off"))),
-        ["Reference to a resource that is not created @ !Ref Off"]
-    );
+    assert!(faults(&template("!If [Never, !Ref Off, x]")).is_empty());
+    assert_eq!(faults(&template("!Ref Off")), ["Reference to a resource that is not created @ !Ref Off"]);
 }
 
 #[test]
@@ -72,7 +66,7 @@ fn a_resource_keeps_its_type() {
 #[test]
 fn a_value_that_doubles_is_stopped() {
     let doubled = (0..40).fold("x".to_owned(), |inner, _| format!("!Sub ['${{A}}${{A}}', {{A: {inner}}}]"));
-    assert!(problems(&plan("", &holding("", &doubled)))[0].starts_with("Value too large"));
+    assert!(faults(&holding("", &doubled))[0].starts_with("Value too large"));
 }
 
 #[test]
@@ -91,46 +85,42 @@ fn no_declaration_may_be_named_like_a_pseudo_parameter() {
         "Conditions: {AWS::Region: !Equals [a, b]}",
         "Outputs: {AWS::Region: {Value: a}}",
     ] {
-        assert_eq!(problems(&plan("", &holding(section, "x"))), ["Invalid logical id @ AWS::Region"]);
+        assert_eq!(faults(&holding(section, "x")), ["Invalid logical id @ AWS::Region"]);
     }
 }
 
 #[test]
 fn what_is_not_yet_a_template_gets_one_error_that_says_so() {
-    let only = |text: &str| problems(&plan("", text));
     assert_eq!(
-        only("Resources:\n  Net: {Type: !Rain::Module vpc.yaml}\nOutputs: {Id: {Value: !Ref NetVpc}}"),
+        faults("Resources:\n  Net: {Type: !Rain::Module vpc.yaml}\nOutputs: {Id: {Value: !Ref NetVpc}}"),
         ["Template needs packaging @ !Rain::Module"]
     );
     assert_eq!(
-        only(&holding("", "{Rain::Embed: a.py}")),
+        faults(&holding("", "{Rain::Embed: a.py}")),
         ["warning: Template needs packaging @ Rain::Embed"]
     );
-    assert_eq!(only("id: 1\nfragment: {Resources: {}}"), ["Not a template @ fragment"]);
+    assert_eq!(faults("id: 1\nfragment: {Resources: {}}"), ["Not a template @ fragment"]);
     assert_eq!(
-        only("TemplateBody: \"Resources:\\n\"\nStagesAvailable: []"),
+        faults("TemplateBody: \"Resources:\\n\"\nStagesAvailable: []"),
         ["Not a template @ TemplateBody"]
     );
 }
 
 #[test]
 fn outputs_types_and_attributes_are_checked() {
-    let with = |sections: &str, value: &str| problems(&plan("", &holding(sections, value)));
+    let with = |sections: &str, value: &str| faults(&holding(sections, value));
     assert_eq!(with("Outputs: {O: {Value: [a]}}", "x"), ["Invalid output @ [a]"]);
     assert_eq!(with("Outputs: {O: {Value: a, Export: name}}", "x"), ["Invalid Export @ name"]);
     assert_eq!(with("", "!GetAtt T.Arn"), ["warning: Unknown attribute @ !GetAtt T.Arn"]);
     assert!(with("", "[!GetAtt T.TopicArn, !GetAtt T.TopicName]").is_empty());
-    assert_eq!(
-        problems(&plan("", "Resources: {A: {Type: AWS::Bucket}}")),
-        ["Invalid resource type @ AWS::Bucket"]
-    );
+    assert_eq!(faults("Resources: {A: {Type: AWS::Bucket}}"), ["Invalid resource type @ AWS::Bucket"]);
 }
 
 #[test]
 fn a_template_over_the_quota_is_warned_of() {
     let topics =
         |count| (0..count).map(|n| format!("  T{n}: {{Type: AWS::SNS::Topic}}\n")).collect::<String>();
-    let with = |count| problems(&plan("", &format!("Resources:\n{}", topics(count))));
+    let with = |count| faults(&format!("Resources:\n{}", topics(count)));
     assert!(with(500).is_empty());
     assert_eq!(with(501), ["warning: Over a stack's quota @ Resources"]);
 }
@@ -138,7 +128,7 @@ fn a_template_over_the_quota_is_warned_of() {
 #[test]
 fn yaml_is_read_as_aws_reads_it() {
     assert_eq!(evaluate("", "[012345670123, '012345670123']"), r#"["1402433619","012345670123"]"#);
-    let warnings = |value| problems(&plan("", &holding("", value)));
+    let warnings = |value| faults(&holding("", value));
     assert_eq!(warnings("0755"), ["warning: Text that YAML reads as another number @ 0755"]);
     assert_eq!(warnings("[&a x, *a, *a]"), ["warning: YAML alias or merge @ *a"]);
     assert_eq!(warnings("!!binary aGk="), ["warning: Unsupported YAML tag @ !!binary aGk="]);

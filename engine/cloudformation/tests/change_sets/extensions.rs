@@ -1,4 +1,4 @@
-use crate::support::{after, changes, evaluate, holding, plan, problems};
+use crate::support::{after, changes, evaluate, faults, holding, plan};
 
 const TRANSFORM: &str = "Transform: AWS::LanguageExtensions";
 
@@ -40,10 +40,10 @@ fn loops_nest_and_expand_before_the_comparison() {
 
 #[test]
 fn a_loop_may_not_give_a_name_twice_or_grow_without_bound() {
-    assert_eq!(problems(&plan("", &format!("{LOOPS}a,a")))[0], "Invalid Fn::ForEach @ Topic&{Name}");
+    assert_eq!(faults(&format!("{LOOPS}a,a"))[0], "Invalid Fn::ForEach @ Topic&{Name}");
     let nested = (0..12)
         .fold("{}".to_owned(), |inner, n| format!("{{Fn::ForEach::L: [V{n}, [a,b,c,d,e,f,g,h], {inner}]}}"));
-    assert!(problems(&plan("", &holding(TRANSFORM, &nested)))[0].starts_with("Fn::ForEach expands too far"));
+    assert!(faults(&holding(TRANSFORM, &nested))[0].starts_with("Fn::ForEach expands too far"));
 }
 
 #[test]
@@ -55,8 +55,5 @@ fn the_transform_adds_functions() {
     );
     let mapping = format!("{TRANSFORM}\nMappings: {{M: {{a: {{b: c}}}}}}");
     assert_eq!(evaluate(&mapping, "!FindInMap [M, x, b, {DefaultValue: d}]"), r#""d""#);
-    assert_eq!(
-        problems(&plan("", &holding("", "{Fn::Length: []}"))),
-        ["Language extensions are off @ {Fn::Length: []}"]
-    );
+    assert_eq!(faults(&holding("", "{Fn::Length: []}")), ["Language extensions are off @ {Fn::Length: []}"]);
 }

@@ -1,6 +1,6 @@
 use planscope_cloudformation::Options;
 
-use crate::support::{after, blind_spots, changes, holding, plan, plan_with, problems, summary};
+use crate::support::{after, blind_spots, changes, faults, holding, plan, plan_with, problems, summary};
 
 fn with(declaration: &str, values: &str) -> String {
     holding(&format!("Parameters: {{P: {{{declaration}}}}}"), "!Ref P") + "#- parameters\n" + values
@@ -31,7 +31,7 @@ fn constraints_are_checked() {
         ("Type: String, AllowedValues: [true, b]", "true", "c", "be one of true, b"),
         ("Type: String, AllowedPattern: 'a|b'", "b", "ab", "match its AllowedPattern"),
     ] {
-        assert!(problems(&plan("", &with(declaration, &format!("P: {good}")))).is_empty(), "{declaration}");
+        assert!(faults(&with(declaration, &format!("P: {good}"))).is_empty(), "{declaration}");
         let refused = plan("", &with(declaration, &format!("P: {bad}")));
         assert_eq!(problems(&refused), [format!("Invalid parameter value @ {bad}")]);
         assert_eq!(refused.diagnostics[0].detail, format!("P must {must}.").as_str());
@@ -41,7 +41,7 @@ fn constraints_are_checked() {
 #[test]
 fn missing_and_unknown_parameters_are_refused() {
     assert_eq!(
-        problems(&plan("", &with("Type: String", "Q: 1"))),
+        faults(&with("Type: String", "Q: 1")),
         ["Unknown parameter @ 1", "Parameter has no value @ P"]
     );
 }
@@ -59,7 +59,7 @@ fn an_omitted_value_takes_the_default_unless_the_previous_one_is_asked_for() {
 fn rules_are_tested() {
     let rules =
         "Parameters: {P: {Type: String}}\nRules:\n  R: {Assertions: [{Assert: !Contains [[a, b], !Ref P]}]}";
-    let outcome = |value| problems(&plan("", &format!("{}#- parameters\nP: {value}", holding(rules, "x"))));
+    let outcome = |value| faults(&format!("{}#- parameters\nP: {value}", holding(rules, "x")));
     assert!(outcome("a").is_empty());
     assert_eq!(outcome("c"), ["Rule failed @ !Contains [[a, b], !Ref P]"]);
 }
@@ -86,7 +86,7 @@ fn no_echo_spreads_and_stays_out_of_messages() {
 fn patterns_are_those_of_java() {
     let outcome = |pattern: &str, value: &str| {
         let declaration = format!("Type: String, AllowedPattern: '{pattern}'");
-        problems(&plan("", &with(&declaration, &format!("P: '{value}'")))).concat()
+        faults(&with(&declaration, &format!("P: '{value}'"))).concat()
     };
     for (pattern, good, bad) in [
         (r"(?=.*\d)(?=.*[A-Z]).{8,}", "Hunter22", "hunter22"),
@@ -116,17 +116,14 @@ fn a_deployed_value_that_neither_template_declares_is_refused() {
 
 #[test]
 fn an_empty_file_is_warned_of() {
-    assert_eq!(
-        problems(&plan("", &with("Type: String, Default: d", ""))),
-        ["warning: Empty parameter file @ "]
-    );
+    assert_eq!(faults(&with("Type: String, Default: d", "")), ["warning: Empty parameter file @ "]);
 }
 
 #[test]
 fn a_refused_value_causes_no_further_error() {
     let sections = "Parameters: {P: {Type: String, AllowedValues: [a]}}\nMappings: {M: {a: {b: c}}}";
     let template = holding(sections, "!FindInMap [M, !Ref P, b]") + "#- parameters\nP: A";
-    assert_eq!(problems(&plan("", &template)), ["Invalid parameter value @ A"]);
+    assert_eq!(faults(&template), ["Invalid parameter value @ A"]);
 }
 
 const PREVIOUS: &str = "[{ParameterKey: P, UsePreviousValue: true}]";
@@ -208,7 +205,7 @@ fn the_stand_in_for_a_secret_breaks_no_constraint() {
         assert_eq!(problems(&plan), [""; 0], "{declaration}");
         assert!(!after(&plan, "R").is_provisional(), "{declaration}");
     }
-    assert_eq!(problems(&plan("", &with("Type: List<Number>", "P: 'x,990099001'"))).len(), 1);
+    assert_eq!(faults(&with("Type: List<Number>", "P: 'x,990099001'")).len(), 1);
 }
 
 #[test]
@@ -222,7 +219,7 @@ fn the_stand_in_for_a_secret_fails_no_rule_and_no_function() {
     ] {
         let problems_with = |value| {
             let parameters = format!("Parameters: {{P: {{Type: String, Default: {value}}}}}\n{sections}");
-            problems(&plan("", &holding(&parameters, expression)))
+            faults(&holding(&parameters, expression))
         };
         assert_eq!(problems_with("RedactedSecret01"), [""; 0], "{expression}");
         assert_eq!(problems_with("ordinary").len(), 1, "{expression}");

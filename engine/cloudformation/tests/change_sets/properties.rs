@@ -1,6 +1,7 @@
 use planscope_cloudformation::Options;
 use planscope_plan::Action;
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::support::{blind_spots, changes, holding, plan, plan_with, summary};
 
@@ -28,9 +29,19 @@ fn template<'a>(lines: impl Iterator<Item = &'a String>) -> String {
 }
 
 fn expression() -> impl Strategy<Value = String> {
-    let leaf = prop::sample::select(
-        &["T", "0", "'-1'", "''", "a.b", "'${T}${'", "10.0.0.0/8", "[]", "{}", "AWS::NoValue", "null"][..],
-    );
+    let leaf = select(vec![
+        "T",
+        "0",
+        "'-1'",
+        "''",
+        "a.b",
+        "'${T}${'",
+        "10.0.0.0/8",
+        "[]",
+        "{}",
+        "AWS::NoValue",
+        "null",
+    ]);
     let names = [
         "Ref",
         "Fn::GetAtt",
@@ -47,8 +58,7 @@ fn expression() -> impl Strategy<Value = String> {
     leaf.prop_map(String::from).prop_recursive(4, 24, 4, move |inner| {
         prop_oneof![
             prop::collection::vec(inner.clone(), 1..4).prop_map(|items| format!("[{}]", items.join(", "))),
-            (prop::sample::select(names.to_vec()), inner)
-                .prop_map(|(name, argument)| format!("{{{name}: {argument}}}")),
+            (select(names.to_vec()), inner).prop_map(|(name, argument)| format!("{{{name}: {argument}}}")),
         ]
     })
 }
@@ -56,48 +66,40 @@ fn expression() -> impl Strategy<Value = String> {
 /// A template with stand-ins, transforms and resources that are not expanded, and then its parameter file.
 /// `@` marks the places where a value may be edited.
 fn deployment() -> impl Strategy<Value = String> {
-    let transform = prop::sample::select(
-        &["", ", Repeat", ", {Name: AWS::Include, Parameters: {Location: part.yaml}}"][..],
-    );
-    let values = prop::sample::select(
-        &[
-            "{}",
-            "{Stage: prod, Key: hunter2}",
-            "[{ParameterKey: Stage, UsePreviousValue: true}, {ParameterKey: Image, UsePreviousValue: true}]",
-            "[{ParameterKey: Key, ParameterValue: '****'}, {ParameterKey: Image, ParameterValue: /i, ResolvedValue: a}]",
-        ][..],
-    );
-    let leaf = prop::sample::select(
-        &[
-            "v@",
-            "!Ref Stage",
-            "!Ref Key",
-            "!Ref Image",
-            "!Ref T",
-            "!GetAtt T.TopicArn",
-            "!Sub '${AWS::StackName}-@'",
-            "!ImportValue shared@",
-            "'{{resolve:ssm:/k}}'",
-            "!FindInMap [M, !Ref AWS::Region, Name]",
-            "!FindInMap [M, !Ref Stage, Name]",
-            "!Select [1, !Ref Zones]",
-            "{Fn::Transform: {Name: Upper, Parameters: {Text: t@}}}",
-        ][..],
-    );
+    let transform = select(vec!["", ", Repeat", ", {Name: AWS::Include, Parameters: {Location: part.yaml}}"]);
+    let values = select(vec![
+        "{}",
+        "{Stage: prod, Key: hunter2}",
+        "[{ParameterKey: Stage, UsePreviousValue: true}, {ParameterKey: Image, UsePreviousValue: true}]",
+        "[{ParameterKey: Key, ParameterValue: '****'}, {ParameterKey: Image, ParameterValue: /i, ResolvedValue: a}]",
+    ]);
+    let leaf = select(vec![
+        "v@",
+        "!Ref Stage",
+        "!Ref Key",
+        "!Ref Image",
+        "!Ref T",
+        "!GetAtt T.TopicArn",
+        "!Sub '${AWS::StackName}-@'",
+        "!ImportValue shared@",
+        "'{{resolve:ssm:/k}}'",
+        "!FindInMap [M, !Ref AWS::Region, Name]",
+        "!FindInMap [M, !Ref Stage, Name]",
+        "!Select [1, !Ref Zones]",
+        "{Fn::Transform: {Name: Upper, Parameters: {Text: t@}}}",
+    ]);
     let value = leaf.prop_map(String::from).prop_recursive(2, 6, 2, |inner| {
-        (prop::sample::select(&["Prod", "Either"][..]), inner.clone(), inner)
+        (select(vec!["Prod", "Either"]), inner.clone(), inner)
             .prop_map(|(condition, yes, no)| format!("!If [{condition}, {yes}, {no}]"))
     });
-    let kind = prop::sample::select(
-        &[
-            ("AWS::SQS::Queue", "QueueName"),
-            ("AWS::CloudFormation::Stack", "TemplateURL"),
-            ("AWS::Serverless::Function", "CodeUri"),
-            ("Acme::Web::Site::MODULE", "Name"),
-            ("Acme::Web::Page", "Name"),
-        ][..],
-    );
-    let condition = prop::sample::select(&["", "Condition: Prod, ", "Condition: Either, "][..]);
+    let kind = select(vec![
+        ("AWS::SQS::Queue", "QueueName"),
+        ("AWS::CloudFormation::Stack", "TemplateURL"),
+        ("AWS::Serverless::Function", "CodeUri"),
+        ("Acme::Web::Site::MODULE", "Name"),
+        ("Acme::Web::Page", "Name"),
+    ]);
+    let condition = select(vec!["", "Condition: Prod, ", "Condition: Either, "]);
     let resources = prop::collection::vec((kind, condition, value.clone()), 1..5);
     (transform, values, resources, value).prop_map(|(transform, values, resources, global)| {
         let resources = resources.into_iter().enumerate().map(|(n, ((type_name, property), condition, value))| {

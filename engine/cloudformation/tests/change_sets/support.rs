@@ -37,12 +37,8 @@ pub(crate) fn plan_among(
         texts.map(|((_, text), path)| File::new(path, text)).collect::<Vec<_>>()
     });
     let before = (!before.is_empty()).then(|| deployment(&before, files[0]));
-    planscope_cloudformation::plan(&Inputs {
-        after: deployment(&after, files[1]),
-        before,
-        schemas: &SCHEMAS,
-        options,
-    })
+    let after = deployment(&after, files[1]);
+    planscope_cloudformation::plan(&Inputs { after, before, schemas: &SCHEMAS, options })
 }
 
 pub(crate) fn plan(before: &str, after: &str) -> Plan {
@@ -58,6 +54,11 @@ pub(crate) fn problems(plan: &Plan) -> Vec<String> {
     lines.collect()
 }
 
+/// The [`problems`] of a new stack.
+pub(crate) fn faults(template: &str) -> Vec<String> {
+    problems(&plan("", template))
+}
+
 /// A line for each change, and an indented one for each of its details.
 #[track_caller]
 pub(crate) fn summary(plan: &Plan) -> Vec<String> {
@@ -67,14 +68,11 @@ pub(crate) fn summary(plan: &Plan) -> Vec<String> {
         let entry = &plan.stack().unwrap().entries[&change.address];
         let replacement = (!entry.details.is_empty()).then(|| entry.replacement());
         let words: Vec<&str> = [replacement, entry.policy_action()].into_iter().flatten().collect();
-        lines.push(
-            format!("{} {:?} {}", change.address, change.action, words.join(" ")).trim_end().to_owned(),
-        );
-        lines.extend(
-            entry.details.iter().map(|it| {
-                format!("  {} {:?} {:?} {:?}", it.target(), it.recreation, it.evaluation, it.source)
-            }),
-        );
+        let heading = format!("{} {:?} {}", change.address, change.action, words.join(" "));
+        lines.push(heading.trim_end().to_owned());
+        for it in &entry.details {
+            lines.push(format!("  {} {:?} {:?} {:?}", it.target(), it.recreation, it.evaluation, it.source));
+        }
     }
     lines
 }

@@ -99,11 +99,8 @@ impl Decoder {
             address.finish(ActionRef { action, key, span: item.span })
         });
         if parsed.is_none() {
-            self.error(
-                item.span,
-                "Invalid action reference",
-                "An action is written action.TYPE.NAME, and may have a key.",
-            );
+            let detail = "An action is written action.TYPE.NAME, and may have a key.";
+            self.error(item.span, "Invalid action reference", detail);
         }
         parsed
     }

@@ -54,11 +54,8 @@ impl Decoder {
         let mut passed: Vec<PassedProvider> = Vec::new();
         let Some(attribute) = body.attribute("providers") else { return passed };
         let ExprKind::Object(items) = &attribute.expr.kind else {
-            self.error(
-                attribute.expr.span,
-                INVALID_PROVIDERS,
-                "It must be written out, as in { aws = aws.west }.",
-            );
+            let detail = "It must be written out, as in { aws = aws.west }.";
+            self.error(attribute.expr.span, INVALID_PROVIDERS, detail);
             return passed;
         };
         for item in items {
@@ -66,11 +63,8 @@ impl Decoder {
             let Some((in_child, in_parent)) = in_child.zip(self.provider_ref(&item.value)) else { continue };
             let span = item.key.span();
             if in_child.key.is_some() {
-                self.error(
-                    span,
-                    INVALID_PROVIDERS,
-                    "The name that the module uses cannot have an instance key.",
-                );
+                let detail = "The name that the module uses cannot have an instance key.";
+                self.error(span, INVALID_PROVIDERS, detail);
             } else if passed.iter().any(|earlier| earlier.in_child.value == in_child.local) {
                 self.error(span, INVALID_PROVIDERS, eco_format!("{} is passed twice.", in_child.local));
             } else {

@@ -134,11 +134,8 @@ impl Decoder {
             let summary = eco_format!("Duplicate {} block", repeat.kind.text);
             let detail =
                 eco_format!("There is a \"{}\" block already, and only one is allowed.", first.kind.text);
-            self.report(
-                Diagnostic::error(summary, detail)
-                    .at(repeat.header)
-                    .with_label(first.header, "the first one"),
-            );
+            let error = Diagnostic::error(summary, detail).at(repeat.header);
+            self.report(error.with_label(first.header, "the first one"));
         }
         Some(first)
     }

@@ -114,11 +114,8 @@ impl Decoder {
         let trigger =
             ReplaceTrigger { resource, key: address.key(), path: address.rest(), expr: item.clone() };
         if trigger.resource.mode != ResourceMode::Managed {
-            self.error(
-                item.span,
-                INVALID_TRIGGER,
-                "Only a managed resource has changes that can trigger a replacement.",
-            );
+            let detail = "Only a managed resource has changes that can trigger a replacement.";
+            self.error(item.span, INVALID_TRIGGER, detail);
             return None;
         }
         let path_keys = trigger.path.iter().filter_map(|access| match access {

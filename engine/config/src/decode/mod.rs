@@ -74,11 +74,8 @@ impl Decoder {
         if let Some((_, labels)) = TOP_LEVEL.iter().find(|(known, _)| *known == kind) {
             return self.has_labels(block, labels);
         }
-        let error = Diagnostic::error(
-            "Unsupported block type",
-            eco_format!("A file cannot hold a \"{kind}\" block."),
-        );
-        let error = error.at(block.kind.span);
+        let detail = eco_format!("A file cannot hold a \"{kind}\" block.");
+        let error = Diagnostic::error("Unsupported block type", detail).at(block.kind.span);
         self.report(match kind {
             "required_providers" | "backend" | "cloud" => error.with_hint("Put it inside a terraform block."),
             _ => error.suggesting(kind, TOP_LEVEL.iter().map(|(known, _)| *known)),

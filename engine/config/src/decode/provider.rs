@@ -34,11 +34,8 @@ impl Decoder {
         });
         let for_each = self.gated(FlavorRule::ProviderForEach, body, "for_each");
         if let (Some(for_each), None) = (for_each, &alias) {
-            self.error(
-                for_each.expr.span,
-                "Missing provider alias",
-                "Only a provider with an alias may have for_each.",
-            );
+            let detail = "Only a provider with an alias may have for_each.";
+            self.error(for_each.expr.span, "Missing provider alias", detail);
         }
         let address = LocalProvider { name: name.text.clone(), alias };
         let config = ProviderConfig {
@@ -50,12 +47,8 @@ impl Decoder {
             header: block.header,
             span: block.span,
         };
-        self.declare(
-            "provider configuration",
-            |module| &mut module.providers,
-            |it| it.header,
-            (address, config),
-        );
+        let entry = (address, config);
+        self.declare("provider configuration", |module| &mut module.providers, |it| it.header, entry);
     }
 
     fn legacy_version(&mut self, attribute: &Attribute) -> Option<ecow::EcoString> {

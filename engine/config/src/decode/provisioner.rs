@@ -122,12 +122,9 @@ impl Decoder {
             };
             if !allowed {
                 let detail = "A destroy-time provisioner and its connection may use only self, count.index and each.key.";
-                let error = Diagnostic::error("Invalid reference from a destroy provisioner", detail)
-                    .at(reference.span);
-                self.report(
-                    error
-                        .with_hint("Store the value in an argument of this resource, and read it from self."),
-                );
+                let hint = "Store the value in an argument of this resource, and read it from self.";
+                let error = Diagnostic::error("Invalid reference from a destroy provisioner", detail);
+                self.report(error.at(reference.span).with_hint(hint));
             }
         }
     }

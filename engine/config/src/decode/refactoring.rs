@@ -48,11 +48,8 @@ impl Decoder {
         let Some(from) = self.endpoint(block, "from") else { return };
         for provisioner in &provisioners {
             if from.target.resource().is_none() {
-                self.error(
-                    block.header.to(provisioner.header),
-                    INVALID_REMOVED,
-                    "A removed module cannot have provisioners.",
-                );
+                let detail = "A removed module cannot have provisioners.";
+                self.error(block.header.to(provisioner.header), INVALID_REMOVED, detail);
             } else if provisioner.when != ProvisionerWhen::Destroy {
                 self.error(provisioner.header, INVALID_REMOVED, "A provisioner here needs when = destroy.");
             }
@@ -90,11 +87,8 @@ impl Decoder {
         let (id, identity) = (argument("id"), argument("identity"));
         let identified = id.is_some() != identity.is_some();
         if !identified {
-            self.error(
-                block.header,
-                "Invalid import block",
-                "It needs exactly one of \"id\" and \"identity\".",
-            );
+            let detail = "It needs exactly one of \"id\" and \"identity\".";
+            self.error(block.header, "Invalid import block", detail);
         }
         let Some(to) = self.required(block, "to") else { return };
         let Some(to) = import_target(to) else {

@@ -54,11 +54,9 @@ impl Decoder {
     }
 }
 
-/// The traversal that a string literal spells. Each part of it has the span of the whole string.
+/// The traversal that a string literal spells.
 pub(super) fn quoted_traversal(expr: &Expr) -> Option<Traversal> {
-    let Traversal { root, steps } = hcl::parse_traversal(expr.as_str()?)?;
-    let steps = steps.into_iter().map(|step| TraversalStep { span: expr.span, ..step }).collect();
-    Some(Traversal { root: Name { span: expr.span, ..root }, steps })
+    hcl::parse_traversal_at(expr.as_str()?, expr.span)
 }
 
 /// An address whose keys may be expressions, read from left to right.

@@ -92,11 +92,8 @@ impl Decoder {
         self.only(block, &CHECK);
         let name = self.name(block, 0, "check name");
         if block.body.blocks_of("assert").next().is_none() {
-            self.error(
-                block.header,
-                "Check without assertions",
-                "A check needs at least one \"assert\" block.",
-            );
+            let detail = "A check needs at least one \"assert\" block.";
+            self.error(block.header, "Check without assertions", detail);
         }
         let nested = self.blocks(&block.body, "data", &["type", "name"]);
         let check = Check {

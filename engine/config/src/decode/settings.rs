@@ -52,11 +52,8 @@ impl Decoder {
         let Some(constraint) = text.and_then(|text| VersionConstraint::parse(&text)) else { return };
         let (flavor, followed) = (self.flavor, rule::followed_version(self.flavor));
         if constraint.lowest_major() > 1 {
-            self.error(
-                attribute.span,
-                "Unsupported version",
-                eco_format!("No release of {flavor} meets this constraint."),
-            );
+            let detail = eco_format!("No release of {flavor} meets this constraint.");
+            self.error(attribute.span, "Unsupported version", detail);
         } else if !constraint.allows(followed) {
             let detail =
                 eco_format!("planscope plans as {flavor} {followed} does, which this constraint rules out.");

@@ -59,11 +59,8 @@ impl Decoder {
             span: block.span,
         };
         if variable.constant && (variable.sensitive || variable.ephemeral) {
-            self.error(
-                block.header,
-                "Invalid const variable",
-                "A const variable cannot be sensitive or ephemeral.",
-            );
+            let detail = "A const variable cannot be sensitive or ephemeral.";
+            self.error(block.header, "Invalid const variable", detail);
         }
         self.declare("variable", |module| &mut module.variables, |it| it.header, (name, variable));
     }
@@ -93,18 +90,12 @@ impl Decoder {
         const INVALID: &str = "Invalid default value";
         let given = constant::evaluate(&attribute.expr, &mut self.diagnostics);
         if !nullable && given.as_ref().is_some_and(Value::is_null) {
-            self.error(
-                attribute.expr.span,
-                INVALID,
-                "The default cannot be null, because nullable is false.",
-            );
+            let detail = "The default cannot be null, because nullable is false.";
+            self.error(attribute.expr.span, INVALID, detail);
         }
         let converted = given.map(|given| constraint.apply(&given)).transpose().unwrap_or_else(|error| {
-            self.error(
-                attribute.expr.span,
-                INVALID,
-                eco_format!("The default does not fit the type: {error}."),
-            );
+            let detail = eco_format!("The default does not fit the type: {error}.");
+            self.error(attribute.expr.span, INVALID, detail);
             None
         });
         Setting { value: converted.unwrap_or(Value::NULL), span: attribute.span }
@@ -114,11 +105,8 @@ impl Decoder {
         let expr = &block.body.attribute("deprecated")?.expr;
         let message = self.string(expr)?;
         if message.trim().is_empty() && FlavorRule::DeprecationNeedsMessage.holds(self.flavor) {
-            self.error(
-                block.span,
-                "Empty deprecation message",
-                "\"deprecated\" must say what to use instead.",
-            );
+            let detail = "\"deprecated\" must say what to use instead.";
+            self.error(block.span, "Empty deprecation message", detail);
         }
         Some(message)
     }
@@ -129,11 +117,8 @@ impl Decoder {
         for Condition { condition, .. } in &validations {
             let unrelated = !references([condition]).any(|reference| reference.subject == own);
             if unrelated && !condition.references().is_empty() {
-                self.error(
-                    condition.span,
-                    "Invalid validation condition",
-                    eco_format!("It must refer to {own}."),
-                );
+                let detail = eco_format!("It must refer to {own}.");
+                self.error(condition.span, "Invalid validation condition", detail);
             }
         }
         validations
@@ -148,12 +133,8 @@ impl Decoder {
         for Attribute { name, expr, span } in &block.body.attributes {
             self.check_name(&name.text, name.span, "local value name");
             let local = Local { name: name.text.clone(), expr: expr.clone(), header: name.span, span: *span };
-            self.declare(
-                "local value",
-                |module| &mut module.locals,
-                |it| it.header,
-                (name.text.clone(), local),
-            );
+            let entry = (name.text.clone(), local);
+            self.declare("local value", |module| &mut module.locals, |it| it.header, entry);
         }
     }
 

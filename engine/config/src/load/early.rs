@@ -125,18 +125,15 @@ impl<'a> EarlyEvaluator<'a> {
             None => configuration.inputs.get(name).map(|input| input.value.clone()),
         };
         let default = || variable.default.as_ref().map(|default| default.value.clone());
-        let value = given.filter(|value| variable.nullable || !value.is_null()).or_else(default).ok_or_else(
-            || {
-                too_early(eco_format!("A module's source depends on var.{name}, which has no value."))
-                    .with_hint("Give it one in terraform.tfvars.")
-            },
-        )?;
+        let Some(value) = given.filter(|value| variable.nullable || !value.is_null()).or_else(default) else {
+            let error =
+                too_early(eco_format!("A module's source depends on var.{name}, which has no value."));
+            return Err(error.with_hint("Give it one in terraform.tfvars."));
+        };
         let value = variable.constraint.apply(&value).map_err(|error| {
             let cause = if variable.sensitive { String::new() } else { format!(": {error}") };
-            Diagnostic::error(
-                "Invalid value for a variable",
-                eco_format!("var.{name} does not fit its type{cause}."),
-            )
+            let detail = eco_format!("var.{name} does not fit its type{cause}.");
+            Diagnostic::error("Invalid value for a variable", detail)
         })?;
         Ok(if variable.sensitive || variable.ephemeral { value.sensitive() } else { value })
     }

@@ -8,6 +8,7 @@ use planscope_syntax::{Files, Side, Sources, decode_text, join_path};
 use planscope_workspace::kind::{LOCK_FILE, TOFU_ENDINGS};
 
 use super::json::BodyKind;
+use super::tree::MAX_MODULES;
 use super::{Loader, source};
 use crate::VersionConstraint;
 
@@ -60,14 +61,11 @@ impl FlavorClues {
                 }
                 let Some(body) = loader.parse(&path, BodyKind::File) else { continue };
                 clues.read(&body);
-                let called =
-                    body.blocks_of("module").filter_map(|call| call.body.attribute("source")?.expr.as_str());
-                let children =
-                    called.filter(|source| source::is_local(source)).map(|source| join_path(&folder, source));
-                folders.extend(
-                    children
-                        .filter(|child| seen.len() < super::tree::MAX_MODULES && seen.insert(child.clone())),
-                );
+                for call in body.blocks_of("module") {
+                    let source = call.body.attribute("source").and_then(|source| source.expr.as_str());
+                    let child = source.filter(|it| source::is_local(it)).map(|it| join_path(&folder, it));
+                    folders.extend(child.filter(|it| seen.len() < MAX_MODULES && seen.insert(it.clone())));
+                }
             }
         }
         clues

@@ -66,10 +66,8 @@ impl Loader<'_> {
                 }
                 (kind, _) => eco_format!("For an object, write {kind} = {{ … }}."),
             };
-            let error = Diagnostic::error(
-                "Block in a variable file",
-                "A variable file holds only NAME = VALUE lines.",
-            );
+            let detail = "A variable file holds only NAME = VALUE lines.";
+            let error = Diagnostic::error("Block in a variable file", detail);
             self.diagnostics.push(error.at(block.header).with_hint(hint));
         }
         given.extend(body.attributes.into_iter().map(|it| (it.name.text, RawInput::Expr(it.expr))));

@@ -195,22 +195,14 @@ impl Lowering {
     /// so far. A block's header is its last key, since all blocks of one kind share the keys before it.
     fn blocks(&mut self, start: Block, labels: usize, node: &Node, shape: BodyKind) -> Vec<Block> {
         if start.labels.len() == labels {
+            let elements = node.one_or_many().iter().filter(|element| element.kind != Kind::Null);
             let block = |element: &Node| {
                 let is_only = element.span == node.span;
                 let header = if is_only { start.header } else { Body::empty(element.span).opening() };
-                Block {
-                    body: self.body(element, shape),
-                    header,
-                    span: header.to(element.span),
-                    ..start.clone()
-                }
+                let body = self.body(element, shape);
+                Block { body, header, span: header.to(element.span), ..start.clone() }
             };
-            return node
-                .one_or_many()
-                .iter()
-                .filter(|element| element.kind != Kind::Null)
-                .map(block)
-                .collect();
+            return elements.map(block).collect();
         }
         self.expect_objects(node);
         if node.one_or_many().iter().all(|it| it.kind == Kind::Null || it.kind == Kind::Object(Vec::new())) {

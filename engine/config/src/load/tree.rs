@@ -218,11 +218,9 @@ impl TreeBuilder<'_, '_> {
         let configuration = &self.configuration;
         let mut callers = std::iter::successors(Some(parent), |&id| configuration[id].parent);
         if callers.any(|id| configuration[id].folder == folder) {
-            return Err(Diagnostic::error(
-                "Module calls itself",
-                "This source leads back to a module that is calling it.",
-            )
-            .with_hint("Remove this call, or move what both modules need into a third."));
+            let detail = "This source leads back to a module that is calling it.";
+            return Err(Diagnostic::error("Module calls itself", detail)
+                .with_hint("Remove this call, or move what both modules need into a third."));
         }
         if configuration[parent].path.steps().len() >= MAX_MODULE_DEPTH {
             let detail = eco_format!("planscope follows calls at most {MAX_MODULE_DEPTH} levels deep.");

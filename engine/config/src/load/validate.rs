@@ -139,10 +139,8 @@ impl Validator<'_> {
                 }
             };
             let declared: Vec<String> = node.module.providers.keys().map(LocalProvider::to_string).collect();
-            let error = Diagnostic::error(
-                "Undeclared provider configuration",
-                eco_format!("Nothing configures {local}."),
-            );
+            let detail = eco_format!("Nothing configures {local}.");
+            let error = Diagnostic::error("Undeclared provider configuration", detail);
             return Some(
                 error.with_hint(hint).suggesting(&local.to_string(), declared.iter().map(String::as_str)),
             );
@@ -163,10 +161,8 @@ impl Validator<'_> {
             if node.parent.is_some() {
                 let ignored = FlavorRule::ChildImportsAreIgnored.holds(self.configuration.flavor);
                 let severity = if ignored { Severity::Warning } else { Severity::Error };
-                let error = Diagnostic::error(
-                    "Import in a child module",
-                    "Import blocks work only in the root module.",
-                );
+                let detail = "Import blocks work only in the root module.";
+                let error = Diagnostic::error("Import in a child module", detail);
                 self.diagnostics.push(Diagnostic { severity, ..error.at(import.header) });
                 continue;
             }

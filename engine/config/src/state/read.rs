@@ -104,11 +104,8 @@ struct StateReader<'a> {
 
 impl<'a> StateReader<'a> {
     fn resource(&mut self, file: FileResource<'a>) -> Result<StateResource, Diagnostic> {
-        let mode = [ResourceMode::Managed, ResourceMode::Data, ResourceMode::Ephemeral]
-            .into_iter()
-            .find(|mode| file.mode == mode.as_str());
-        let mode =
-            mode.ok_or_else(|| damaged(eco_format!("\"{}\" is not a mode of resource.", file.mode)))?;
+        let mode = ResourceMode::from_name(&file.mode)
+            .ok_or_else(|| damaged(eco_format!("\"{}\" is not a mode of resource.", file.mode)))?;
         let address = AbsResource {
             module: file.module.parse().map_err(|error: Diagnostic| damaged(error.detail))?,
             resource: Resource::new(mode, file.type_name, file.name),

@@ -25,15 +25,10 @@ fn a_misnamed_file_is_pointed_out() {
 #[test]
 fn the_files_decide_the_flavor() {
     let in_child = "module \"m\" { source = \"./m\" }\n#- m/main.tf\naction \"a\" \"b\" {}\n";
-    assert_eq!(FlavorClues::of(&files(in_child)).flavor().unwrap_or_default(), Flavor::Terraform);
-    assert_eq!(
-        FlavorClues::of(&files(&format!("{in_child}#- x.tofu\n"))).flavor().unwrap_or_default(),
-        Flavor::OpenTofu
-    );
-    assert_eq!(
-        FlavorClues::of(&files("resource \"a\" \"b\" {\n action {}\n}")).flavor().unwrap_or_default(),
-        Flavor::OpenTofu
-    );
+    let flavor = |fixture: &str| FlavorClues::of(&files(fixture)).flavor().unwrap_or_default();
+    assert_eq!(flavor(in_child), Flavor::Terraform);
+    assert_eq!(flavor(&format!("{in_child}#- x.tofu\n")), Flavor::OpenTofu);
+    assert_eq!(flavor("resource \"a\" \"b\" {\n action {}\n}"), Flavor::OpenTofu);
 }
 
 #[test]

@@ -1,5 +1,3 @@
-use std::fmt::Write;
-
 use planscope_config::{Configuration, LoadOptions, Resource, load};
 use planscope_eval::Flavor;
 use planscope_syntax::{Diagnostic, MemoryFiles, Side, Sources, Span};
@@ -50,22 +48,17 @@ impl Loaded {
 
     /// Each diagnostic with the text that it points at.
     pub(crate) fn report(&self) -> String {
-        self.diagnostics.iter().fold(String::new(), |mut report, it| {
-            let place = it.span.and_then(|span| Some((span, self.sources.get(span.file)?)));
-            let place = place.map(|(span, source)| {
-                let first_line = self.text(span).lines().next().unwrap_or_default();
-                format!("{}:{} `{first_line}`", source.path, source.position(span.start).line)
-            });
+        let describe = |it: &Diagnostic| {
+            let place = it.span.and_then(|span| self.place(span)).unwrap_or_default();
             let hint = it.hint.iter().flat_map(|hint| [" ", hint]).collect::<String>();
-            let _ = writeln!(
-                report,
-                "{:?} at {}\n  {}: {}{hint}",
-                it.severity,
-                place.unwrap_or_default(),
-                it.summary,
-                it.detail
-            );
-            report
-        })
+            format!("{:?} at {place}\n  {}: {}{hint}\n", it.severity, it.summary, it.detail)
+        };
+        self.diagnostics.iter().map(describe).collect()
+    }
+
+    fn place(&self, span: Span) -> Option<String> {
+        let source = self.sources.get(span.file)?;
+        let first_line = self.text(span).lines().next().unwrap_or_default();
+        Some(format!("{}:{} `{first_line}`", source.path, source.position(span.start).line))
     }
 }

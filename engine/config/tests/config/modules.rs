@@ -97,10 +97,8 @@ fn line_ends_that_change_the_meaning_get_a_warning() {
 fn version_constraints() {
     let allowed = |text| {
         let constraint = VersionConstraint::parse(text).unwrap();
-        ["1.1.9", "1.2.0", "1.2.5", "1.3.0", "2.0.0"]
-            .map(|it| if constraint.allows(it) { 'y' } else { '-' })
-            .iter()
-            .collect::<String>()
+        let versions = ["1.1.9", "1.2.0", "1.2.5", "1.3.0", "2.0.0"];
+        String::from_iter(versions.map(|it| if constraint.allows(it) { 'y' } else { '-' }))
     };
     assert_eq!(
         ["~> 1.2", "~> 1.2.0", "v1.2", "> 1.1.9, != 1.3, <= 2"].map(allowed),

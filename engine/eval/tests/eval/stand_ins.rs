@@ -28,11 +28,7 @@ fn an_unknown_says_what_it_waits_for() {
         ("tomap({ k = local.open }).k.arn", "a.open.arn"),
     ] {
         let value = World::new().evaluate(source).unwrap();
-        assert_eq!(
-            value.as_unknown().map(|unknown| unknown.origin.to_string()).as_deref(),
-            Some(origin),
-            "{source}"
-        );
+        assert_eq!(value.as_unknown().expect(source).origin.to_string(), origin, "{source}");
     }
     check(&[
         ("try(local.open, null).name", "\"web\""),
@@ -138,9 +134,7 @@ fn bindings_hide_outer_names_and_constants_have_none() {
     let scope = Bindings::over(&world).with("rule", 1.into()).with("rule", 2.into());
     assert_eq!(scope.evaluate(&parse("rule + length(local.big)")).unwrap(), 102.into());
     assert_eq!(evaluate_constant(&parse("[for n in [1] : n + 1][0]")).unwrap(), 2.into());
-    assert_eq!(evaluate_constant(&parse("a")).unwrap_err().summary, "References are not allowed here");
-    assert_eq!(
-        evaluate_constant(&parse("upper(\"a\")")).unwrap_err().summary,
-        "Functions are not allowed here"
-    );
+    let refusal = |source| evaluate_constant(&parse(source)).unwrap_err().summary;
+    assert_eq!(refusal("a"), "References are not allowed here");
+    assert_eq!(refusal("upper(\"a\")"), "Functions are not allowed here");
 }

@@ -25,14 +25,8 @@ impl World {
         ];
         let big = Value::tuple((0..100).map(|id| Value::object([("id", Value::from(id))])));
         let (flavor, phase) = (Flavor::OpenTofu, Phase::Plan);
-        Self {
-            flavor,
-            phase,
-            assumed: RefCell::default(),
-            files: files.into_iter().collect(),
-            big,
-            budget: Budget::default(),
-        }
+        let (assumed, budget) = Default::default();
+        Self { flavor, phase, assumed, files: files.into_iter().collect(), big, budget }
     }
 
     pub(crate) fn evaluate(&self, source: &str) -> Result<Value, Diagnostic> {
@@ -66,12 +60,8 @@ impl World {
 
 impl Scope for World {
     fn resolve(&self, traversal: &Traversal) -> Result<(Value, usize), Diagnostic> {
-        let name = traversal
-            .steps
-            .first()
-            .and_then(|step| step.attribute())
-            .filter(|_| traversal.root.text == "local");
-        let value = name.and_then(|name| self.local(name));
+        let first = traversal.steps.first().filter(|_| traversal.root.text == "local");
+        let value = first.and_then(|step| self.local(step.attribute()?));
         value.map(|value| (value, 1)).ok_or_else(|| Diagnostic::error("Undeclared", "").at(traversal.span()))
     }
 

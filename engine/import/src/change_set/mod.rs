@@ -15,6 +15,8 @@ use self::response::{ChangeJson, ChangeSetJson, ResourceChange};
 use crate::InputFile;
 use crate::builder::PlanBuilder;
 
+const CUT_SHORT: &str = "The change set is cut short";
+const UNREADABLE: &str = "The change set cannot be read";
 const SAVE_HINT: &str =
     "Save it with `aws cloudformation describe-change-set … --output json > change-set.json`.";
 
@@ -59,16 +61,14 @@ pub(crate) fn read(input: InputFile<'_>) -> Result<PlanBuilder, Diagnostic> {
     builder.plan.front_end = FrontEnd::CloudFormation(stack);
     if document.next_token.is_some() {
         let detail = "It has a NextToken, so this is only one page of its changes.";
-        let warning = Diagnostic::warning("The change set is cut short", detail);
+        let warning = Diagnostic::warning(CUT_SHORT, detail);
         builder.warn_incomplete(warning.at(key_span("\"NextToken\"")).with_hint(SAVE_HINT));
     }
     let sentence = "Edges may be missing: a change set names a reference only where that causes a change.";
     builder.add_caveat(CaveatKind::ChangeSetEdges, sentence);
     if has_nested {
-        builder.add_caveat(
-            CaveatKind::NestedStacks,
-            "A nested stack has a change set of its own, whose changes are not here.",
-        );
+        let sentence = "A nested stack has a change set of its own, whose changes are not here.";
+        builder.add_caveat(CaveatKind::NestedStacks, sentence);
     }
     Ok(builder)
 }
@@ -107,20 +107,14 @@ fn find<'a>(input: InputFile<'_>, joined: &'a Joined<'_>) -> Result<ChangeSetJso
             }
             Ok(_) => break,
             Err(error) => {
-                let summary = if error.is_eof() {
-                    "The change set is cut short"
-                } else {
-                    "The change set cannot be read"
-                };
+                let summary = if error.is_eof() { CUT_SHORT } else { UNREADABLE };
                 let last = text[..read].trim_end().char_indices().next_back().map_or(0, |(at, _)| at);
                 return Err(invalid(summary, &error).at(span(last..read)));
             }
         }
     }
     let detail = "It names resource changes, but not in the list that DescribeChangeSet has them in.";
-    Err(Diagnostic::error("The change set cannot be read", detail)
-        .at(span(changes..changes))
-        .with_hint(SAVE_HINT))
+    Err(Diagnostic::error(UNREADABLE, detail).at(span(changes..changes)).with_hint(SAVE_HINT))
 }
 
 fn invalid(summary: &str, error: &serde_json::Error) -> Diagnostic {

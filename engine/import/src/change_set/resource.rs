@@ -100,10 +100,9 @@ fn detail(json: &Detail, span: Span) -> Option<ChangeDetail> {
             Some("Never") | None => Recreation::Never,
             Some(_) => Recreation::Conditionally,
         },
-        evaluation: if json.evaluation.as_deref() == Some("Dynamic") {
-            Evaluation::Dynamic
-        } else {
-            Evaluation::Static
+        evaluation: match json.evaluation.as_deref() {
+            Some("Dynamic") => Evaluation::Dynamic,
+            _ => Evaluation::Static,
         },
         source: match json.change_source.as_deref() {
             Some("ParameterReference") => ChangeSource::ParameterReference(entity),

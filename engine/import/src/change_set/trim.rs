@@ -4,7 +4,8 @@ use planscope_workspace::detect::transcript::{self, Joined};
 
 use super::find;
 use crate::InputFile;
-use crate::trim::Allowlist::{self, Each, Fields, Present, Scalar, Whole};
+use crate::trim::Allowlist::{self, Each, Fields, Present};
+use crate::trim::Field::{Member, Scalars, Whole};
 use crate::trim::{NOT_SHARED, TrimmedJson};
 
 pub(crate) fn trimmed(input: InputFile<'_>) -> Option<String> {
@@ -29,33 +30,18 @@ pub(crate) fn trimmed(input: InputFile<'_>) -> Option<String> {
     kept.pretty()
 }
 
-static CHANGE: Allowlist = Fields(&[("ResourceChange", &RESOURCE_CHANGE)]);
+static CHANGE: Allowlist = Fields(&[Member("ResourceChange", &RESOURCE_CHANGE)]);
 
 static RESOURCE_CHANGE: Allowlist = Fields(&[
-    ("Action", &Scalar),
-    ("LogicalResourceId", &Scalar),
-    ("PhysicalResourceId", &Scalar),
-    ("ResourceType", &Scalar),
-    ("ResourceDriftStatus", &Scalar),
-    ("Replacement", &Scalar),
-    ("PolicyAction", &Scalar),
-    ("Details", &Each(&DETAIL)),
-    ("ChangeSetId", &Present),
-    ("BeforeContext", &Whole),
-    ("AfterContext", &Whole),
+    Scalars(&["Action", "LogicalResourceId", "PhysicalResourceId", "ResourceType", "ResourceDriftStatus"]),
+    Scalars(&["Replacement", "PolicyAction"]),
+    Member("Details", &Each(&DETAIL)),
+    Member("ChangeSetId", &Present),
+    Whole(&["BeforeContext", "AfterContext"]),
 ]);
 
-static DETAIL: Allowlist = Fields(&[
-    ("Target", &TARGET),
-    ("Evaluation", &Scalar),
-    ("ChangeSource", &Scalar),
-    ("CausingEntity", &Scalar),
-]);
+static DETAIL: Allowlist =
+    Fields(&[Member("Target", &TARGET), Scalars(&["Evaluation", "ChangeSource", "CausingEntity"])]);
 
-static TARGET: Allowlist = Fields(&[
-    ("Attribute", &Scalar),
-    ("Name", &Scalar),
-    ("RequiresRecreation", &Scalar),
-    ("Path", &Scalar),
-    ("AttributeChangeType", &Scalar),
-]);
+static TARGET: Allowlist =
+    Fields(&[Scalars(&["Attribute", "Name", "RequiresRecreation", "Path", "AttributeChangeType"])]);

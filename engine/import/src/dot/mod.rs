@@ -11,7 +11,7 @@ use planscope_plan::{
 };
 use planscope_syntax::Diagnostic;
 use planscope_workspace::detect::opens_graph;
-use planscope_workspace::detect::transcript::{self, Joined, Line};
+use planscope_workspace::detect::transcript::{Joined, Line};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::InputFile;
@@ -23,7 +23,7 @@ const DRAWN: PassLabel = PassLabel {
 };
 
 pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
-    let units = transcript::by_unit(transcript::lines(input.text));
+    let units = input.units();
     let (lines, graphs) = first_graph(&units);
     let joined = Joined::new(lines, "\n");
     let span = |part| input.joined_span(&joined, part);

@@ -1,7 +1,7 @@
 //! Trims a graph for sharing, by writing only its names and edges out again.
 
 use planscope_plan::{Flavor, Plan};
-use planscope_workspace::detect::transcript::{self, Joined};
+use planscope_workspace::detect::transcript::Joined;
 
 use super::{first_graph, syntax};
 use crate::InputFile;
@@ -10,7 +10,7 @@ pub(crate) fn trimmed(input: InputFile<'_>, plan: &Plan) -> String {
     let graph = &plan.plan_graph;
     let name =
         |node| format!("\"{}\"", graph.node(node).name.as_str().replace('\\', "\\\\").replace('"', "\\\""));
-    let units = transcript::by_unit(transcript::lines(input.text));
+    let units = input.units();
     let (lines, graphs) = first_graph(&units);
     let mut text = String::from("digraph {\n");
     if plan.flavor() == Flavor::OpenTofu {

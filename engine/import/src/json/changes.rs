@@ -119,18 +119,17 @@ impl<'a> ChangeBody<'a> {
 
 impl<'a> JsonReader<'a> {
     pub(super) fn resource_change(&mut self, raw: &'a RawValue) -> JsonResult<GivenChange> {
-        let written: ResourceChangeJson = raw::read(self.input, raw.get())?;
-        let mut entry = parse_entry(&written.address, written.change.action(), self.input.span(raw.get()))?;
+        let (written, span) = raw::entry::<ResourceChangeJson>(self.input, raw)?;
+        let mut entry = parse_entry(&written.address, written.change.action(), span)?;
         self.fill(&mut entry.change, written);
         Ok(entry)
     }
 
     pub(super) fn deferred_change(&mut self, raw: &'a RawValue) -> JsonResult<Deferred> {
-        let DeferredChange { reason, resource_change } = raw::read(self.input, raw.get())?;
+        let (DeferredChange { reason, resource_change }, span) = raw::entry(self.input, raw)?;
         let written: ResourceChangeJson = raw::read(self.input, resource_change.get())?;
         let known_keys = written.address.replace("[*]", "");
-        let mut change =
-            parse_entry(&known_keys, written.change.action(), self.input.span(raw.get()))?.change;
+        let mut change = parse_entry(&known_keys, written.change.action(), span)?.change;
         change.address = change.address.spelled(&written.address);
         self.fill(&mut change, written);
         Ok(Deferred { change, reason: reason.unwrap_or_else(|| "unknown".into()) })
@@ -182,17 +181,15 @@ impl<'a> JsonReader<'a> {
         raw: &'a RawValue,
         is_sensitive: bool,
     ) -> JsonResult<OutputChange> {
-        let body: ChangeBody = raw::read(self.input, raw.get())?;
+        let (body, span) = raw::entry::<ChangeBody>(self.input, raw)?;
         let sides = body.sides().map(|side| self.values.read(side, &eco_format!("output.{name}")));
         let sensitive = is_sensitive || sides.iter().any(|side| side.holds_sensitive());
         let sides = sides.map(|side| if sensitive { side.sensitive() } else { side });
-        let span = Some(self.input.span(raw.get()));
-        Ok(OutputChange { sensitive, ..OutputChange::new(name.into(), body.action(), sides, span) })
+        Ok(OutputChange { sensitive, ..OutputChange::new(name.into(), body.action(), sides, Some(span)) })
     }
 
     pub(super) fn invocation(&mut self, raw: &'a RawValue) -> JsonResult<Invocation> {
-        let (written, span): (ActionInvocation, _) =
-            (raw::read(self.input, raw.get())?, self.input.span(raw.get()));
+        let (written, span) = raw::entry::<ActionInvocation>(self.input, raw)?;
         let action = action_address(&written.address).map_err(|error| error.at(span))?;
         let config = MaskedJson {
             value: written.config_values,

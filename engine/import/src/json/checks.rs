@@ -29,7 +29,7 @@ struct ProblemJson {
 }
 
 pub(super) fn read<'a>(input: InputFile<'a>, raw: &'a RawValue) -> JsonResult<Check> {
-    let CheckJson { address, status: word, instances, .. } = raw::read(input, raw.get())?;
+    let (CheckJson { address, status: word, instances, .. }, span) = raw::entry(input, raw)?;
     let instance = |entry: CheckJson| CheckInstance {
         address: Address::parse(&entry.address.to_display),
         status: CheckStatus::from_name(&entry.status),
@@ -41,6 +41,6 @@ pub(super) fn read<'a>(input: InputFile<'a>, raw: &'a RawValue) -> JsonResult<Ch
         status: CheckStatus::from_name(&word),
         conditions: 0,
         instances: instances.into_iter().flatten().map(instance).collect(),
-        span: input.span(raw.get()),
+        span,
     })
 }

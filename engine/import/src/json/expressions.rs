@@ -75,10 +75,7 @@ impl<'a> Expressions<'a> {
 
     fn traversal(&self, text: &str, raw: &RawValue) -> Option<Traversal> {
         let span = self.input.span(raw.get().strip_prefix('"')?.strip_suffix('"')?);
-        let mut traversal = hcl::parse_traversal(text)?;
-        traversal.root.span = span;
-        traversal.steps.make_mut().iter_mut().for_each(|step| step.span = span);
-        Some(traversal)
+        hcl::parse_traversal_at(text, span)
     }
 }
 

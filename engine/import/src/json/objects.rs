@@ -66,7 +66,7 @@ impl<'a> StateValues<'a> {
             pending.extend(module.child_modules.iter().flatten());
             let instance: ModuleInstance = module.address.as_deref().unwrap_or_default().parse()?;
             for raw in module.resources.iter().flatten() {
-                let object: StateObject = raw::read(input, raw.get())?;
+                let (object, span) = raw::entry::<StateObject>(input, raw)?;
                 let resource = Resource::new(resource_mode(&object.mode), &*object.r#type, &*object.name);
                 let key = object.index.and_then(|index| {
                     let name = raw::parse(index).map(InstanceKey::String);
@@ -74,7 +74,7 @@ impl<'a> StateValues<'a> {
                 });
                 let address =
                     AbsInstance { module: instance.clone(), resource, key: key.unwrap_or_default() };
-                visit(address, object, input.span(raw.get()));
+                visit(address, object, span);
             }
         }
         Ok(())

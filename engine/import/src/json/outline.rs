@@ -119,8 +119,7 @@ type Calls<'a> = Vec<(EcoString, ModuleJson<'a>)>;
 
 impl<'a> OutlineBuilder<'a, '_> {
     fn block(&self, raw: &'a RawValue) -> JsonResult<(BlockJson<'a>, Span)> {
-        let input = self.expressions.input;
-        Ok((raw::read(input, raw.get())?, input.span(raw.get())))
+        raw::entry(self.expressions.input, raw)
     }
 
     fn provider(&mut self, key: &str, raw: &'a RawValue) -> JsonResult<()> {
@@ -193,12 +192,8 @@ impl<'a> OutlineBuilder<'a, '_> {
             module.outputs.insert(output.name.clone(), output);
         }
         for (name, span) in self.expressions.locals.drain(..) {
-            module.locals.entry(name.clone()).or_insert(Local {
-                name,
-                expr: unstated(span),
-                header: span,
-                span,
-            });
+            let local = Local { name: name.clone(), expr: unstated(span), header: span, span };
+            module.locals.entry(name).or_insert(local);
         }
         self.implied.add_to(path, &mut module);
         Ok((module, calls))
@@ -207,13 +202,10 @@ impl<'a> OutlineBuilder<'a, '_> {
     fn resource(&mut self, raw: &'a RawValue) -> JsonResult<Resource> {
         let (block, span) = self.block(raw)?;
         let provisioners = block.provisioners.iter().flatten().map(|raw| self.provisioner(raw));
+        let address = address::Resource::new(resource_mode(&block.mode), block.type_name(), &block.name);
         Ok(Resource {
             provisioners: provisioners.collect::<Result<_, _>>()?,
-            address: address::Resource::new(
-                resource_mode(&block.mode),
-                block.type_name(),
-                block.name.clone(),
-            ),
+            address,
             repetition: self.repetition(&block),
             provider: self.provider_of(&block),
             body: self.expressions.body(block.expressions, span),

@@ -10,7 +10,8 @@ use super::second_document;
 use crate::InputFile;
 use crate::builder::PlanBuilder;
 use crate::raw::{self, JsonResult};
-use crate::trim::Allowlist::{self, Each, Fields, Present, Scalar, Whole, With};
+use crate::trim::Allowlist::{self, Each, Fields, Present, Scalar, With};
+use crate::trim::Field::{Member, Object, Scalars, Whole};
 use crate::trim::{NOT_SHARED, TrimmedJson};
 
 /// Replaces any documents after the first, so that the reader still warns of them.
@@ -46,64 +47,61 @@ fn plan<'a>(input: InputFile<'a>, document: &'a RawValue, builder: &PlanBuilder)
 }
 
 static PLAN: Allowlist = Fields(&[
-    ("format_version", &Scalar),
-    ("terraform_version", &Scalar),
-    ("planned_values", &Fields(&[("outputs", &OUTPUT_FLAGS)])),
+    Scalars(&["format_version", "terraform_version"]),
+    Object("planned_values", &[Member("outputs", &OUTPUT_FLAGS)]),
     // The function `plan` trims these two, because it knows which changes are listed.
-    ("resource_drift", &Whole),
-    ("resource_changes", &Whole),
-    ("deferred_changes", &Each(&Fields(&[("reason", &Scalar), ("resource_change", &RESOURCE_CHANGE)]))),
-    ("output_changes", &Each(&With(output_change))),
-    ("action_invocations", &Each(&INVOCATION)),
-    ("deferred_action_invocations", &Each(&Present)),
-    (
-        "prior_state",
-        &Fields(&[("values", &Fields(&[("outputs", &OUTPUT_FLAGS), ("root_module", &PRIOR_MODULE)]))]),
+    Whole(&["resource_drift", "resource_changes"]),
+    Member(
+        "deferred_changes",
+        &Each(&Fields(&[Scalars(&["reason"]), Member("resource_change", &RESOURCE_CHANGE)])),
     ),
-    ("configuration", &Fields(&[("provider_config", &Each(&PROVIDER)), ("root_module", &DECLARED)])),
-    ("checks", &Each(&CHECK)),
-    ("applyable", &Scalar),
-    ("complete", &Scalar),
-    ("errored", &Scalar),
-    ("planscope", &Fields(&[("flavor", &Scalar), ("assumptions", &Each(&Present)), ("imported", &Present)])),
+    Member("output_changes", &Each(&With(output_change))),
+    Member("action_invocations", &Each(&INVOCATION)),
+    Member("deferred_action_invocations", &Each(&Present)),
+    Object(
+        "prior_state",
+        &[Object("values", &[Member("outputs", &OUTPUT_FLAGS), Member("root_module", &PRIOR_MODULE)])],
+    ),
+    Object("configuration", &[Member("provider_config", &Each(&PROVIDER)), Member("root_module", &DECLARED)]),
+    Member("checks", &Each(&CHECK)),
+    Scalars(&["applyable", "complete", "errored"]),
+    Object(
+        "planscope",
+        &[Scalars(&["flavor"]), Member("assumptions", &Each(&Present)), Member("imported", &Present)],
+    ),
 ]);
 
 static STATE: Allowlist = Fields(&[
-    ("format_version", &Scalar),
-    ("terraform_version", &Scalar),
-    (
+    Scalars(&["format_version", "terraform_version"]),
+    Object(
         "values",
-        &Fields(&[
-            ("outputs", &Each(&Fields(&[("sensitive", &Scalar), ("value", &Whole)]))),
-            ("root_module", &STATE_MODULE),
-        ]),
+        &[
+            Member("outputs", &Each(&Fields(&[Scalars(&["sensitive"]), Whole(&["value"])]))),
+            Member("root_module", &STATE_MODULE),
+        ],
     ),
-    ("checks", &Each(&CHECK)),
+    Member("checks", &Each(&CHECK)),
 ]);
 
-static OUTPUT_FLAGS: Allowlist = Each(&Fields(&[("sensitive", &Scalar)]));
+static OUTPUT_FLAGS: Allowlist = Each(&Fields(&[Scalars(&["sensitive"])]));
 
-static STATE_MODULE: Allowlist =
-    Fields(&[("address", &Scalar), ("resources", &Each(&OBJECT)), ("child_modules", &Each(&STATE_MODULE))]);
+static STATE_MODULE: Allowlist = Fields(&[
+    Scalars(&["address"]),
+    Member("resources", &Each(&OBJECT)),
+    Member("child_modules", &Each(&STATE_MODULE)),
+]);
 
 static PRIOR_MODULE: Allowlist = Fields(&[
-    ("address", &Scalar),
-    ("resources", &Each(&With(prior_object))),
-    ("child_modules", &Each(&PRIOR_MODULE)),
+    Scalars(&["address"]),
+    Member("resources", &Each(&With(prior_object))),
+    Member("child_modules", &Each(&PRIOR_MODULE)),
 ]);
 
 static OBJECT: Allowlist = Fields(&[
-    ("address", &Scalar),
-    ("mode", &Scalar),
-    ("type", &Scalar),
-    ("name", &Scalar),
-    ("index", &Scalar),
-    ("provider_name", &Scalar),
-    ("values", &Whole),
-    ("sensitive_values", &Whole),
-    ("depends_on", &Each(&Scalar)),
-    ("deposed_key", &Scalar),
-    ("tainted", &Scalar),
+    Scalars(&["address", "mode", "type", "name", "index", "provider_name"]),
+    Whole(&["values", "sensitive_values"]),
+    Member("depends_on", &Each(&Scalar)),
+    Scalars(&["deposed_key", "tainted"]),
 ]);
 
 fn prior_object(raw: &RawValue) -> Option<TrimmedJson<'_>> {
@@ -114,36 +112,27 @@ fn prior_object(raw: &RawValue) -> Option<TrimmedJson<'_>> {
 }
 
 static RESOURCE_CHANGE: Allowlist = Fields(&[
-    ("address", &Scalar),
-    ("previous_address", &Scalar),
-    ("provider_name", &Scalar),
-    ("deposed", &Scalar),
-    ("change", &BODY),
-    ("action_reason", &Scalar),
-    (
+    Scalars(&["address", "previous_address", "provider_name", "deposed"]),
+    Member("change", &BODY),
+    Scalars(&["action_reason"]),
+    Object(
         "planscope",
-        &Fields(&[
-            ("may_replace", &Each(&Fields(&[("path", &Whole), ("doubt", &Scalar)]))),
-            ("no_schema", &Scalar),
-            ("unknown_instance_count", &Scalar),
-        ]),
+        &[
+            Member("may_replace", &Each(&Fields(&[Whole(&["path"]), Scalars(&["doubt"])]))),
+            Scalars(&["no_schema", "unknown_instance_count"]),
+        ],
     ),
 ]);
 
 static BODY: Allowlist = Fields(&[
-    ("actions", &Whole),
-    ("before", &Whole),
-    ("after", &Whole),
-    ("after_unknown", &Whole),
-    ("before_sensitive", &Whole),
-    ("after_sensitive", &Whole),
-    ("replace_paths", &Whole),
-    ("importing", &With(importing)),
-    ("generated_config", &Scalar),
+    Whole(&["actions", "before", "after", "after_unknown", "before_sensitive", "after_sensitive"]),
+    Whole(&["replace_paths"]),
+    Member("importing", &With(importing)),
+    Scalars(&["generated_config"]),
 ]);
 
 fn importing(raw: &RawValue) -> Option<TrimmedJson<'_>> {
-    let mut importing = Fields(&[("id", &Scalar), ("identity", &Whole)]).keep(raw)?;
+    let mut importing = Fields(&[Scalars(&["id"]), Whole(&["identity"])]).keep(raw)?;
     if importing.written("id").is_some() {
         importing.remove("identity");
     }
@@ -182,87 +171,65 @@ fn replace_sides<'a>(body: &mut TrimmedJson<'a>, filler: impl Fn() -> TrimmedJso
 }
 
 static INVOCATION: Allowlist = Fields(&[
-    ("address", &Scalar),
-    ("provider_name", &Scalar),
-    ("config_values", &Whole),
-    ("config_unknown", &Whole),
-    ("config_sensitive", &Whole),
-    (
+    Scalars(&["address", "provider_name"]),
+    Whole(&["config_values", "config_unknown", "config_sensitive"]),
+    Object(
         "lifecycle_action_trigger",
-        &Fields(&[
-            ("triggering_resource_address", &Scalar),
-            ("action_trigger_event", &Scalar),
-            ("action_trigger_block_index", &Scalar),
-            ("actions_list_index", &Scalar),
-            ("on_failure", &Scalar),
-        ]),
+        &[
+            Scalars(&["triggering_resource_address", "action_trigger_event", "action_trigger_block_index"]),
+            Scalars(&["actions_list_index", "on_failure"]),
+        ],
     ),
 ]);
 
 static CHECK: Allowlist = Fields(&[
-    (
-        "address",
-        &Fields(&[
-            ("kind", &Scalar),
-            ("mode", &Scalar),
-            ("module", &Scalar),
-            ("type", &Scalar),
-            ("name", &Scalar),
-            ("to_display", &Scalar),
-        ]),
-    ),
-    ("status", &Scalar),
-    (
+    Object("address", &[Scalars(&["kind", "mode", "module", "type", "name", "to_display"])]),
+    Scalars(&["status"]),
+    Member(
         "instances",
         &Each(&Fields(&[
-            ("address", &Fields(&[("module", &Scalar), ("to_display", &Scalar)])),
-            ("status", &Scalar),
-            ("problems", &Each(&Fields(&[("message", &Scalar)]))),
+            Object("address", &[Scalars(&["module", "to_display"])]),
+            Scalars(&["status"]),
+            Member("problems", &Each(&Fields(&[Scalars(&["message"])]))),
         ])),
     ),
 ]);
 
 static PROVIDER: Allowlist = Fields(&[
-    ("name", &Scalar),
-    ("full_name", &Scalar),
-    ("alias", &Scalar),
-    ("module_address", &Scalar),
-    ("expressions", &Each(&EXPRESSION)),
+    Scalars(&["name", "full_name", "alias", "module_address"]),
+    Member("expressions", &Each(&EXPRESSION)),
 ]);
 
 static DECLARED: Allowlist = Fields(&[
-    ("resources", &Each(&BLOCK)),
-    ("actions", &Each(&BLOCK)),
-    ("module_calls", &Each(&CALL)),
-    ("variables", &Each(&Fields(&[("sensitive", &Scalar)]))),
-    (
+    Member("resources", &Each(&BLOCK)),
+    Member("actions", &Each(&BLOCK)),
+    Member("module_calls", &Each(&CALL)),
+    Member("variables", &Each(&Fields(&[Scalars(&["sensitive"])]))),
+    Member(
         "outputs",
         &Each(&Fields(&[
-            ("sensitive", &Scalar),
-            ("expression", &EXPRESSION),
-            ("depends_on", &Each(&Scalar)),
+            Scalars(&["sensitive"]),
+            Member("expression", &EXPRESSION),
+            Member("depends_on", &Each(&Scalar)),
         ])),
     ),
 ]);
 
 static BLOCK: Allowlist = Fields(&[
-    ("mode", &Scalar),
-    ("type", &Scalar),
-    ("name", &Scalar),
-    ("provider_config_key", &Scalar),
-    ("expressions", &Each(&EXPRESSION)),
-    ("count_expression", &EXPRESSION),
-    ("for_each_expression", &EXPRESSION),
-    ("depends_on", &Each(&Scalar)),
-    ("provisioners", &Each(&Fields(&[("type", &Scalar), ("expressions", &Each(&EXPRESSION))]))),
+    Scalars(&["mode", "type", "name", "provider_config_key"]),
+    Member("expressions", &Each(&EXPRESSION)),
+    Member("count_expression", &EXPRESSION),
+    Member("for_each_expression", &EXPRESSION),
+    Member("depends_on", &Each(&Scalar)),
+    Member("provisioners", &Each(&Fields(&[Scalars(&["type"]), Member("expressions", &Each(&EXPRESSION))]))),
 ]);
 
 static CALL: Allowlist = Fields(&[
-    ("expressions", &Each(&EXPRESSION)),
-    ("count_expression", &EXPRESSION),
-    ("for_each_expression", &EXPRESSION),
-    ("depends_on", &Each(&Scalar)),
-    ("module", &DECLARED),
+    Member("expressions", &Each(&EXPRESSION)),
+    Member("count_expression", &EXPRESSION),
+    Member("for_each_expression", &EXPRESSION),
+    Member("depends_on", &Each(&Scalar)),
+    Member("module", &DECLARED),
 ]);
 
 static EXPRESSION: Allowlist = With(|raw| Some(references(raw, 0).unwrap_or(TrimmedJson::EMPTY)));

@@ -16,7 +16,6 @@ use planscope_plan::{
 use planscope_syntax::{Diagnostic, Span};
 use planscope_terraform::GivenChange;
 use planscope_value::Value;
-use planscope_workspace::detect::transcript;
 use serde_json::Value as Json;
 
 use self::messages::LogItem;
@@ -34,7 +33,7 @@ const STARTED_TRIGGER_KEYS: [&str; 4] = ["resource", "trigger_event", "trigger_i
 
 pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
     let (mut plans, mut is_apply) = (Vec::new(), false);
-    for lines in transcript::by_unit(transcript::lines(input.text)) {
+    for lines in input.units() {
         let name: EcoString = lines.first().map_or("", |line| &line.unit).into();
         let mut log = LogReader::default();
         let mut end = |log: LogReader| {

@@ -27,15 +27,16 @@ impl RunTracker {
     pub(super) fn add_message(&mut self, kind: &str, message: &Json, span: Span) {
         let hook = &message["hook"];
         let word = hook["action"].as_str().unwrap_or_default();
-        let (address, operation) = match word {
-            _ if kind.starts_with("action_") => (&hook["action"]["addr"], None),
-            "create" => (&hook["resource"]["addr"], Some(Operation::Create)),
-            "update" => (&hook["resource"]["addr"], Some(Operation::Update)),
-            "delete" => (&hook["resource"]["addr"], Some(Operation::Destroy)),
-            "read" => (&hook["resource"]["addr"], Some(Operation::Read)),
-            "remove" | "forget" => (&hook["resource"]["addr"], Some(Operation::Forget)),
-            _ => (&hook["resource"]["addr"], Some(Operation::Unknown)),
+        let operation = match word {
+            _ if kind.starts_with("action_") => None,
+            "create" => Some(Operation::Create),
+            "update" => Some(Operation::Update),
+            "delete" => Some(Operation::Destroy),
+            "read" => Some(Operation::Read),
+            "remove" | "forget" => Some(Operation::Forget),
+            _ => Some(Operation::Unknown),
         };
+        let address = &hook[if operation.is_some() { "resource" } else { "action" }]["addr"];
         let Some(address) = address.as_str().filter(|_| word != "noop").map(EcoString::from) else { return };
         let is_start = matches!(kind, "apply_start" | "action_start");
         let stamp = message["@timestamp"].as_str().and_then(|it| it.parse::<jiff::Timestamp>().ok());

@@ -1,12 +1,12 @@
 //! Trims a log to the fields that are read. Sentences, ids, values and the output of provisioners are dropped.
 
-use planscope_workspace::detect::transcript;
 use serde_json::Value as Json;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::messages::{self, LogItem};
 use crate::InputFile;
 use crate::trim::Allowlist::{self, Each, Fields, Scalar, With};
+use crate::trim::Field::{Member, Object, Scalars};
 use crate::trim::{TrimmedJson, TrimmedTranscript};
 
 /// Replaces a damaged message, so that the reader still warns of it.
@@ -14,7 +14,7 @@ const DAMAGED: &str = "{\"@message\" was damaged here";
 
 pub(crate) fn trimmed(input: InputFile<'_>) -> Option<String> {
     let mut transcript = TrimmedTranscript::default();
-    for lines in transcript::by_unit(transcript::lines(input.text)) {
+    for lines in input.units() {
         let kept = messages::find(&lines, input).into_iter().map(|found| match found {
             LogItem::Message(json, span) => Some((span.start as usize, message(&json)?)),
             LogItem::Damaged(span) => Some((span.start as usize, DAMAGED.to_owned())),
@@ -33,22 +33,25 @@ fn message(json: &Json) -> Option<String> {
 }
 
 static MESSAGE: Allowlist = Fields(&[
-    ("@level", &Scalar),
-    ("@timestamp", &Scalar),
-    ("type", &Scalar),
-    ("terraform", &Scalar),
-    ("tofu", &Scalar),
-    ("change", &CHANGE),
-    ("reason", &Scalar),
-    ("deferred_change", &Fields(&[("reason", &Scalar), ("change", &CHANGE)])),
-    ("invocation", &Fields(&[("action_addr", &ADDRESS), ("lifecycle_trigger", &PLANNED_TRIGGER)])),
-    ("hook", &Fields(&[("resource", &ADDRESS), ("action", &With(action)), ("lifecycle", &STARTED_TRIGGER)])),
-    ("changes", &COUNTS),
-    ("outputs", &Each(&Fields(&[("action", &Scalar), ("sensitive", &Scalar)]))),
-    ("diagnostic", &DIAGNOSTIC),
+    Scalars(&["@level", "@timestamp", "type", "terraform", "tofu"]),
+    Member("change", &CHANGE),
+    Scalars(&["reason"]),
+    Object("deferred_change", &[Scalars(&["reason"]), Member("change", &CHANGE)]),
+    Object("invocation", &[Member("action_addr", &ADDRESS), Member("lifecycle_trigger", &PLANNED_TRIGGER)]),
+    Object(
+        "hook",
+        &[
+            Member("resource", &ADDRESS),
+            Member("action", &With(action)),
+            Member("lifecycle", &STARTED_TRIGGER),
+        ],
+    ),
+    Member("changes", &COUNTS),
+    Member("outputs", &Each(&Fields(&[Scalars(&["action", "sensitive"])]))),
+    Member("diagnostic", &DIAGNOSTIC),
 ]);
 
-static ADDRESS: Allowlist = Fields(&[("addr", &Scalar)]);
+static ADDRESS: Allowlist = Fields(&[Scalars(&["addr"])]);
 
 /// A hook's `action` is either the name of an operation, or the address of an `action` block.
 fn action(raw: &RawValue) -> Option<TrimmedJson<'_>> {
@@ -56,43 +59,26 @@ fn action(raw: &RawValue) -> Option<TrimmedJson<'_>> {
 }
 
 static CHANGE: Allowlist = Fields(&[
-    ("resource", &ADDRESS),
-    ("previous_resource", &ADDRESS),
-    ("action", &Scalar),
-    ("reason", &Scalar),
-    ("importing", &Fields(&[("id", &Scalar)])),
-    ("generated_config", &Scalar),
+    Member("resource", &ADDRESS),
+    Member("previous_resource", &ADDRESS),
+    Scalars(&["action", "reason"]),
+    Object("importing", &[Scalars(&["id"])]),
+    Scalars(&["generated_config"]),
 ]);
 
 static PLANNED_TRIGGER: Allowlist = Fields(&[
-    ("triggering_resource", &ADDRESS),
-    ("triggering_event", &Scalar),
-    ("action_trigger_block_index", &Scalar),
-    ("actions_list_index", &Scalar),
-    ("on_failure", &Scalar),
+    Member("triggering_resource", &ADDRESS),
+    Scalars(&["triggering_event", "action_trigger_block_index", "actions_list_index", "on_failure"]),
 ]);
 
 static STARTED_TRIGGER: Allowlist = Fields(&[
-    ("resource", &ADDRESS),
-    ("trigger_event", &Scalar),
-    ("trigger_index", &Scalar),
-    ("actions_index", &Scalar),
-    ("on_failure", &Scalar),
+    Member("resource", &ADDRESS),
+    Scalars(&["trigger_event", "trigger_index", "actions_index", "on_failure"]),
 ]);
 
-static COUNTS: Allowlist = Fields(&[
-    ("operation", &Scalar),
-    ("import", &Scalar),
-    ("add", &Scalar),
-    ("change", &Scalar),
-    ("remove", &Scalar),
-    ("forget", &Scalar),
-]);
+static COUNTS: Allowlist = Fields(&[Scalars(&["operation", "import", "add", "change", "remove", "forget"])]);
 
 static DIAGNOSTIC: Allowlist = Fields(&[
-    ("severity", &Scalar),
-    ("summary", &Scalar),
-    ("detail", &Scalar),
-    ("address", &Scalar),
-    ("range", &Fields(&[("filename", &Scalar), ("start", &Fields(&[("line", &Scalar)]))])),
+    Scalars(&["severity", "summary", "detail", "address"]),
+    Object("range", &[Scalars(&["filename"]), Object("start", &[Scalars(&["line"])])]),
 ]);

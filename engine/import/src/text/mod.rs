@@ -14,7 +14,7 @@ pub(crate) mod trim;
 
 use planscope_plan::{CaveatKind, Flavor, ImportFormat, Mode, Operation, ReplayedRun, Totals};
 use planscope_syntax::{Diagnostic, FileId, Severity, Span};
-use planscope_workspace::detect::transcript::{self, Line};
+use planscope_workspace::detect::transcript::Line;
 
 use self::cursor::Cursor;
 use self::headline::{BlockHeader, split_address};
@@ -25,7 +25,7 @@ use crate::printed::{PrintedPlan, skipped_warning, started_run};
 
 pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
     let (mut plans, mut lacks_values) = (Vec::new(), false);
-    for lines in transcript::by_unit(transcript::lines(input.text)) {
+    for lines in input.units() {
         let mut reader = TextReader::new(&lines, input.file);
         reader.run();
         lacks_values |= reader.lacks_values;

@@ -5,8 +5,6 @@ use ecow::EcoString;
 use planscope_plan::{Diff, DiffAction, DiffShape, Masked, Sensitivity};
 use planscope_value::{Number, Origin};
 
-const MASKED: DiffShape = DiffShape::Masked(Masked { sensitivity: Sensitivity::Kept, value_changes: false });
-
 pub(super) enum DiffLine {
     Row(Row),
     /// `# (3 unchanged blocks hidden)`
@@ -171,7 +169,7 @@ fn plain_value(text: &str) -> Option<(DiffShape, &str)> {
         "[]" => DiffShape::List(Vec::new()),
         "null" => DiffShape::Null,
         "(known after apply)" => DiffShape::Unknown(Origin::default()),
-        "(sensitive value)" | "(sensitive)" => MASKED,
+        "(sensitive value)" | "(sensitive)" => masked(Sensitivity::Kept, false),
         // A remark such as `(write-only attribute)`, or the stars with which CI hides a secret.
         word if word.starts_with('(') || word == "***" => DiffShape::Literal(word.into()),
         word if matches!(word, "true" | "false") || Number::parse(word).is_some() => {
@@ -195,18 +193,16 @@ pub(super) fn quoted(text: &str) -> Option<(EcoString, &str)> {
         }
         let letter = after.next()?;
         let digits = [('x', 2), ('u', 4), ('U', 8)].iter().find(|it| it.0 == letter).map_or(0, |it| it.1);
-        let controls = [
-            ('a', '\x07'),
-            ('b', '\x08'),
-            ('f', '\x0c'),
-            ('n', '\n'),
-            ('r', '\r'),
-            ('t', '\t'),
-            ('v', '\x0b'),
-        ];
-        string.push(match digits {
-            0 => controls.iter().find(|it| it.0 == letter).map_or(letter, |it| it.1),
-            _ => char::from_u32(u32::from_str_radix(after.as_str().get(..digits)?, 16).ok()?)?,
+        string.push(match letter {
+            'x' | 'u' | 'U' => char::from_u32(u32::from_str_radix(after.as_str().get(..digits)?, 16).ok()?)?,
+            'a' => '\x07',
+            'b' => '\x08',
+            'f' => '\x0c',
+            'n' => '\n',
+            'r' => '\r',
+            't' => '\t',
+            'v' => '\x0b',
+            other => other,
         });
         rest = &after.as_str()[digits..];
     }

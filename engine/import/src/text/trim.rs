@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use planscope_plan::Operation;
 use planscope_syntax::{Diagnostic, FileId};
-use planscope_workspace::detect::transcript::{self, Line};
+use planscope_workspace::detect::transcript::Line;
 
 use super::cursor::{LineUse, continuation};
 use super::{Consumed, TextReader, atlantis_project};
@@ -19,7 +19,7 @@ const SENSITIVITY_WORDS: [&str; 4] =
 
 pub(crate) fn trimmed(input: InputFile<'_>) -> String {
     let mut transcript = TrimmedTranscript::default();
-    for lines in transcript::by_unit(transcript::lines(input.text)) {
+    for lines in input.units() {
         transcript.add(&lines, kept_parts(&lines, input.file));
     }
     transcript.text()

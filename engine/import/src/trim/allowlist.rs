@@ -1,6 +1,7 @@
 //! Describes which parts of a JSON document to keep, and copies those parts.
 
 use std::collections::BTreeMap;
+use std::slice;
 
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -8,19 +9,30 @@ use serde_json::value::RawValue;
 use super::NOT_SHARED;
 use crate::raw::{self, Members};
 
+#[derive(Clone, Copy)]
 pub(crate) enum Allowlist {
-    /// Keeps any value unchanged.
-    Whole,
     /// Keeps a string, a number or a boolean.
     Scalar,
     /// Keeps only the fact that there is a value.
     Present,
     /// Keeps these members of an object, in this order.
-    Fields(&'static [(&'static str, &'static Allowlist)]),
+    Fields(&'static [Field]),
     /// Applies a rule to each element of an array, or each member of an object.
     Each(&'static Allowlist),
     /// Lets a function decide from the value itself.
     With(for<'a> fn(&'a RawValue) -> Option<TrimmedJson<'a>>),
+}
+
+/// Names the members of an object that are kept, and says how.
+pub(crate) enum Field {
+    /// Each of these, if it is a string, a number or a boolean.
+    Scalars(&'static [&'static str]),
+    /// Each of these, whatever it holds.
+    Whole(&'static [&'static str]),
+    /// One member that is an object, with these members of its own.
+    Object(&'static str, &'static [Field]),
+    /// One member, as far as its own list allows.
+    Member(&'static str, &'static Allowlist),
 }
 
 #[derive(Serialize)]
@@ -43,15 +55,24 @@ impl Allowlist {
     pub(crate) fn keep<'a>(&self, raw: &'a RawValue) -> Option<TrimmedJson<'a>> {
         Some(match self {
             _ if raw.get() == "null" => TrimmedJson::Raw(raw),
-            Self::Whole => TrimmedJson::Raw(raw),
+
             Self::Scalar if raw.get().starts_with(['{', '[']) => return None,
             Self::Scalar => TrimmedJson::Raw(raw),
             Self::Present => TrimmedJson::Text(NOT_SHARED),
             Self::Fields(fields) => {
-                let members: BTreeMap<String, &RawValue> = raw::parse(raw)?;
-                let field =
-                    |&(name, shape): &(&str, &Self)| Some((name.to_owned(), shape.keep(members.get(name)?)?));
-                TrimmedJson::Object(fields.iter().filter_map(field).collect())
+                let members: &BTreeMap<String, &RawValue> = &raw::parse(raw)?;
+                let kept = fields.iter().flat_map(|field| {
+                    let (names, shape) = match field {
+                        Field::Scalars(names) => (*names, Self::Scalar),
+                        Field::Whole(names) => (*names, Self::With(|raw| Some(TrimmedJson::Raw(raw)))),
+                        Field::Object(name, fields) => (slice::from_ref(name), Self::Fields(fields)),
+                        Field::Member(name, shape) => (slice::from_ref(name), **shape),
+                    };
+                    names
+                        .iter()
+                        .filter_map(move |&name| Some((name.to_owned(), shape.keep(members.get(name)?)?)))
+                });
+                TrimmedJson::Object(kept.collect())
             }
             Self::Each(shape) => return TrimmedJson::each(raw, |_, part| shape.keep(part)),
             Self::With(keep) => return keep(raw),

@@ -6,7 +6,7 @@
 mod allowlist;
 mod transcript;
 
-pub(crate) use self::allowlist::{Allowlist, TrimmedJson};
+pub(crate) use self::allowlist::{Allowlist, Field, TrimmedJson};
 pub(crate) use self::transcript::TrimmedTranscript;
 
 /// Replaces a value of which only the presence matters.

@@ -1,4 +1,4 @@
-use planscope_plan::{Action, ChangeReason, CheckStatus, Mode, StatedReason, Tool};
+use planscope_plan::{Action, ChangeReason, CheckStatus, Mode, Plan, StatedReason, Tool};
 use planscope_value::Path;
 use serde_json::json;
 
@@ -56,13 +56,16 @@ fn masks_reach_into_lists_and_one_that_does_not_fit_hides_the_whole() {
     assert_eq!(*change.block_names, ["rule"]);
 }
 
+/// A plan that creates an object with one attribute. `value` stays text, which serde would round or refuse.
+fn creating(name: &str, value: &str) -> Plan {
+    let change = format!(r#"{{"actions":["create"],"after":{{"{name}":{value}}}}}"#);
+    read(&format!(r#"{{"resource_changes":[{{"address":"a_b.c","change":{change}}}]}}"#))
+}
+
 #[test]
 fn numbers_keep_every_digit() {
     let digits = "123456789012345678901234567890.5";
-    let text = format!(
-        r#"{{"resource_changes":[{{"address":"a_b.c","change":{{"actions":["create"],"after":{{"n":{digits}}}}}}}]}}"#
-    );
-    assert_eq!(read(&text).changes[0].after.get("n").unwrap().to_string(), digits);
+    assert_eq!(creating("n", digits).changes[0].after.get("n").unwrap().to_string(), digits);
 }
 
 #[test]
@@ -120,20 +123,18 @@ fn an_action_runs_beside_the_change_that_triggers_it() {
 
 #[test]
 fn a_plan_of_0_12_has_no_marks_so_its_secrets_are_masked_by_name() {
-    let plan = read(
-        &json!({
-            "format_version": "0.1",
-            "terraform_version": "0.12.31",
-            "planned_values": { "outputs": { "key": { "sensitive": true, "value": "k" } } },
-            "output_changes": { "key": { "actions": ["create"], "after": "k" } },
-            "resource_changes": [{
-                "address": "aws_db_instance.main",
-                "provider_name": "aws.east",
-                "change": { "actions": ["create"], "after": { "password": "p", "secret_arn": "a" } },
-            }],
-        })
-        .to_string(),
-    );
+    let document = json!({
+        "format_version": "0.1",
+        "terraform_version": "0.12.31",
+        "planned_values": { "outputs": { "key": { "sensitive": true, "value": "k" } } },
+        "output_changes": { "key": { "actions": ["create"], "after": "k" } },
+        "resource_changes": [{
+            "address": "aws_db_instance.main",
+            "provider_name": "aws.east",
+            "change": { "actions": ["create"], "after": { "password": "p", "secret_arn": "a" } },
+        }],
+    });
+    let plan = read(&document.to_string());
     assert_eq!(plan.changes[0].after.sensitive_paths(), [Path::attribute("password")]);
     assert_eq!(plan.changes[0].provider, "registry.terraform.io/hashicorp/aws");
     assert!(plan.outputs[0].sensitive);
@@ -150,10 +151,7 @@ fn a_destroy_plan_and_a_failed_one_are_told() {
 #[test]
 fn a_value_nested_without_end_is_cut_with_a_warning() {
     let value = format!("{}1{}", "[".repeat(5000), "]".repeat(5000));
-    let text = format!(
-        r#"{{"resource_changes":[{{"address":"a_b.c","change":{{"actions":["create"],"after":{{"a":{value}}}}}}}]}}"#
-    );
-    assert!(problems(&read(&text))[0].starts_with("A value is nested too deeply"));
+    assert!(problems(&creating("a", &value))[0].starts_with("A value is nested too deeply"));
 }
 
 #[test]

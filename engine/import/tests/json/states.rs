@@ -14,12 +14,8 @@ fn both_forms_of_a_state_give_its_objects_and_their_dependencies() {
         let server = change(&plan, "module.server.terraform_data.this");
         assert_eq!(server.after.get("triggers_replace").unwrap().as_str(), Some("v1"));
         assert!(plan.sources.text(server.block.as_ref().unwrap().whole).contains(r#""v1""#));
-        let graph = &plan.plan_graph;
-        assert!(waits(
-            graph,
-            "terraform_data.monitor (expand)",
-            "module.server.terraform_data.this (expand)"
-        ));
+        let server_block = "module.server.terraform_data.this (expand)";
+        assert!(waits(&plan.plan_graph, "terraform_data.monitor (expand)", server_block));
         assert!(change(&plan, "local_file.settings").after.get("content").unwrap().is_sensitive());
         assert!(plan.outputs.iter().find(|it| it.name == "api_key").unwrap().after.is_sensitive());
     }

@@ -39,12 +39,8 @@ fn a_log_that_is_cut_short_says_where() {
     let plan = read(cut);
     assert_eq!(problems(&plan), [(cut.lines().count() as u32, "The plan is cut short")]);
     let replay = plan.imported().unwrap().replay.as_ref().unwrap();
-    let unseen: Vec<_> = replay
-        .runs
-        .iter()
-        .filter(|run| run.ending == RunOutcome::Unseen)
-        .map(|run| run.address.as_str())
-        .collect();
+    let unseen = replay.runs.iter().filter(|run| run.ending == RunOutcome::Unseen);
+    let unseen: Vec<_> = unseen.map(|run| run.address.as_str()).collect();
     assert_eq!((replay.is_whole, unseen), (false, vec!["time_sleep.network"]));
 }
 

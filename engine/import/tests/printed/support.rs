@@ -35,10 +35,8 @@ pub(crate) fn addresses(plan: &Plan) -> Vec<&str> {
 }
 
 pub(crate) fn edges(graph: &OrderGraph) -> Vec<String> {
-    graph
-        .edges()
-        .map(|edge| format!("{} -> {}", graph.node(edge.from).name, graph.node(edge.to).name))
-        .collect()
+    let name = |node| &graph.node(node).name;
+    graph.edges().map(|edge| format!("{} -> {}", name(edge.from), name(edge.to))).collect()
 }
 
 /// Everything that was read, as text and without spans.
@@ -62,11 +60,9 @@ pub(crate) fn outline(plan: &Plan) -> String {
             .push(format!("{}..{} {:?} {} {:?}", run.start, run.end, run.operation, run.address, run.ending));
     }
     lines.extend(edges(&plan.plan_graph));
-    lines.extend(
-        plan.diagnostics
-            .iter()
-            .map(|it| format!("{:?} {} {:?} {:?}", it.severity, it.summary, it.address, it.detail)),
-    );
+    for it in &plan.diagnostics {
+        lines.push(format!("{:?} {} {:?} {:?}", it.severity, it.summary, it.address, it.detail));
+    }
     lines.join("\n")
 }
 

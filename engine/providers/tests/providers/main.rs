@@ -72,6 +72,11 @@ impl Instance {
     }
 }
 
+/// [`Instance::edit`] for a resource that sets nothing else.
+fn edit(name: &str, before: Json, after: Json) -> String {
+    Instance::resource(name).edit(&json!({}), before, after)
+}
+
 /// An attribute as JSON, or `"<unknown>"`.
 fn shown(object: &Value, name: &str) -> Json {
     object

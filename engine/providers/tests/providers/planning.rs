@@ -1,7 +1,7 @@
 use planscope_value::Value;
 use serde_json::json;
 
-use crate::{Instance, shown};
+use crate::{Instance, edit, shown};
 
 #[test]
 fn a_create_has_defaults_the_providers_region_and_unknowns_with_origins() {
@@ -13,13 +13,10 @@ fn a_create_has_defaults_the_providers_region_and_unknowns_with_origins() {
 
 #[test]
 fn a_verdict_can_hinge_on_a_sibling() {
+    let instance = Instance::resource("aws_instance");
     let edit = |replaces| {
         let base = json!({ "ami": "ami-1", "user_data_replace_on_change": replaces });
-        Instance::resource("aws_instance").edit(
-            &base,
-            json!({ "user_data": "a" }),
-            json!({ "user_data": "b" }),
-        )
+        instance.edit(&base, json!({ "user_data": "a" }), json!({ "user_data": "b" }))
     };
     assert_eq!([edit(false), edit(true)], ["update", "replace for user_data"]);
 }
@@ -45,37 +42,32 @@ fn a_network_load_balancer_can_only_gain_subnets() {
 
 #[test]
 fn what_was_not_measured_may_replace() {
-    let edit = Instance::resource("aws_dynamodb_table").edit(
-        &json!({}),
-        json!({}),
-        json!({ "restore_source_name": "old" }),
-    );
-    assert_eq!(edit, "may replace for restore_source_name: NotMeasured");
+    let outcome = edit("aws_dynamodb_table", json!({}), json!({ "restore_source_name": "old" }));
+    assert_eq!(outcome, "may replace for restore_source_name: NotMeasured");
 }
 
 #[test]
 fn another_spelling_of_a_policy_is_no_change() {
     let policy = |text| json!({ "policy": text });
     let before = policy(r#"{"Statement":[{"Action":["a:A","a:B"],"Resource":["*"]}]}"#);
-    let edit = |after| Instance::resource("aws_iam_policy").edit(&json!({}), before.clone(), policy(after));
-    assert_eq!(edit(r#"{ "Statement": { "Resource": "*", "Action": ["a:B", "a:A"] } }"#), "no-op");
-    assert_eq!(edit(r#"{"Statement":[{"Action":["a:A"],"Resource":["*"]}]}"#), "update");
+    let outcome = |after| edit("aws_iam_policy", before.clone(), policy(after));
+    assert_eq!(outcome(r#"{ "Statement": { "Resource": "*", "Action": ["a:B", "a:A"] } }"#), "no-op");
+    assert_eq!(outcome(r#"{"Statement":[{"Action":["a:A"],"Resource":["*"]}]}"#), "update");
 }
 
 #[test]
 fn an_unset_attribute_keeps_a_computed_value_but_returns_to_a_default() {
-    let unset = |before| Instance::resource("aws_sqs_queue").edit(&json!({}), before, json!({}));
+    let unset = |before| edit("aws_sqs_queue", before, json!({}));
     assert_eq!(unset(json!({ "name": "jobs" })), "no-op");
     assert_eq!(unset(json!({ "visibility_timeout_seconds": 120 })), "update");
-    let table = Instance::resource("aws_dynamodb_table");
-    assert_eq!(table.edit(&json!({}), json!({ "table_class": "STANDARD" }), json!({})), "no-op");
+    assert_eq!(edit("aws_dynamodb_table", json!({ "table_class": "STANDARD" }), json!({})), "no-op");
 }
 
 #[test]
 fn the_order_and_spelling_of_set_blocks_are_no_change() {
     let rules = |first, second| json!({ "ingress": [{ "protocol": first, "to_port": 53 }, { "protocol": second, "to_port": 53 }] });
-    let edit = |after| Instance::resource("aws_security_group").edit(&json!({}), rules("tcp", "udp"), after);
-    assert_eq!([edit(rules("17", "TCP")), edit(rules("tcp", "icmp"))], ["no-op", "update"]);
+    let outcome = |after| edit("aws_security_group", rules("tcp", "udp"), after);
+    assert_eq!([outcome(rules("17", "TCP")), outcome(rules("tcp", "icmp"))], ["no-op", "update"]);
 }
 
 #[test]
@@ -125,12 +117,9 @@ fn terraform_data_updates_for_input_and_replaces_for_triggers() {
 
 #[test]
 fn each_kind_of_load_balancer_has_its_own_defaults() {
-    let idle = |kind| {
-        shown(
-            &Instance::resource("aws_lb").plan(None, json!({ "load_balancer_type": kind })).value,
-            "idle_timeout",
-        )
-    };
+    let balancer = Instance::resource("aws_lb");
+    let idle =
+        |kind| shown(&balancer.plan(None, json!({ "load_balancer_type": kind })).value, "idle_timeout");
     assert_eq!([idle("application"), idle("network")], [json!(60), json!(null)]);
 }
 
@@ -144,22 +133,13 @@ fn a_new_offset_counts_from_the_old_base() {
 #[test]
 fn a_subnetwork_widens_in_place() {
     let range = |range| json!({ "ip_cidr_range": range });
-    let edit = |to| {
-        Instance::resource("google_compute_subnetwork").edit(&json!({}), range("10.0.0.0/20"), range(to))
-    };
-    assert_eq!([edit("10.0.0.0/16"), edit("10.0.0.0/24")], ["update", "replace for ip_cidr_range"]);
+    let outcome = |to| edit("google_compute_subnetwork", range("10.0.0.0/20"), range(to));
+    assert_eq!([outcome("10.0.0.0/16"), outcome("10.0.0.0/24")], ["update", "replace for ip_cidr_range"]);
 }
 
 #[test]
 fn new_timeouts_alone_are_no_change() {
-    assert_eq!(
-        Instance::resource("aws_subnet").edit(
-            &json!({}),
-            json!({}),
-            json!({ "timeouts": { "create": "5m" } })
-        ),
-        "no-op"
-    );
+    assert_eq!(edit("aws_subnet", json!({}), json!({ "timeouts": { "create": "5m" } })), "no-op");
 }
 
 #[test]

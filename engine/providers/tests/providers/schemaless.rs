@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{Instance, shown};
+use crate::{Instance, edit, shown};
 
 #[test]
 fn any_unwritten_attribute_is_unknown_on_create() {
@@ -12,10 +12,10 @@ fn any_unwritten_attribute_is_unknown_on_create() {
 
 #[test]
 fn any_change_may_replace() {
-    let edit = |after| Instance::resource("acme_box").edit(&json!({}), json!({ "size": 1 }), after);
-    assert_eq!(edit(json!({ "size": 1 })), "no-op");
-    assert_eq!(edit(json!({ "size": 2 })), "may replace for size: NoPack");
-    assert_eq!(edit(json!({})), "may replace for size: NoPack");
+    let outcome = |after| edit("acme_box", json!({ "size": 1 }), after);
+    assert_eq!(outcome(json!({ "size": 1 })), "no-op");
+    assert_eq!(outcome(json!({ "size": 2 })), "may replace for size: NoPack");
+    assert_eq!(outcome(json!({})), "may replace for size: NoPack");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use planscope_providers::{Catalog, TypeKind};
 use serde_json::json;
 
-use crate::{ASSUMED, Instance, shown};
+use crate::{ASSUMED, Instance, edit, shown};
 
 #[test]
 fn planning_again_after_a_simulated_apply_changes_nothing() {
@@ -11,7 +11,7 @@ fn planning_again_after_a_simulated_apply_changes_nothing() {
     {
         let provider = Catalog::embedded().provider(name);
         for type_name in provider.type_names(TypeKind::Resource).into_iter().step_by(stride) {
-            if Instance::resource(type_name).edit(&json!({}), json!({}), json!({})) != "no-op" {
+            if edit(type_name, json!({}), json!({})) != "no-op" {
                 changed.push(type_name.to_owned());
             }
         }

@@ -8,6 +8,8 @@ mod traversal;
 
 pub use expr::{BinaryOp, Call, Expr, ExprKind, For, ObjectItem, ObjectKey, TemplatePart, UnaryOp};
 pub(crate) use parser::Parser;
-pub use parser::{is_identifier, parse_body, parse_expression, parse_template, parse_traversal};
+pub use parser::{
+    is_identifier, parse_body, parse_expression, parse_template, parse_traversal, parse_traversal_at,
+};
 pub use structure::{Attribute, Block, Body};
 pub use traversal::{Name, Quoted, StepKind, Traversal, TraversalStep};

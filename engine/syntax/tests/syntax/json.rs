@@ -14,10 +14,8 @@ fn templates_in_strings_have_their_place_in_the_file() {
 
 #[test]
 fn repeated_keys_and_long_numbers_survive() {
-    let Kind::Object(members) = json::parse(r#"{"a": -1.50e999, "a": 0}"#, FileId::NONE).unwrap().kind else {
-        panic!()
-    };
-    let values: Vec<_> = members.into_iter().map(|(_, node)| node.kind).collect();
+    let object = json::parse(r#"{"a": -1.50e999, "a": 0}"#, FileId::NONE).unwrap();
+    let values: Vec<_> = object.members().iter().map(|(_, node)| node.kind.clone()).collect();
     assert_eq!(values, [Kind::Number("-1.50e999".into()), Kind::Number("0".into())]);
 }
 

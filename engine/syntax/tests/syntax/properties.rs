@@ -56,12 +56,8 @@ fn grouping(expr: &Expr, text: &str) -> String {
 fn peer_grouping(expr: &Expression, text: &str) -> String {
     match expr {
         Expression::BinaryOp(it) => {
-            format!(
-                "({} {} {})",
-                peer_grouping(&it.lhs_expr, text),
-                it.operator.as_str(),
-                peer_grouping(&it.rhs_expr, text)
-            )
+            let [left, right] = [&it.lhs_expr, &it.rhs_expr].map(|side| peer_grouping(side, text));
+            format!("({left} {} {right})", it.operator.as_str())
         }
         Expression::Conditional(_) => "conditional".into(),
         Expression::Parenthesis(inner) => peer_grouping(inner.inner(), text),

@@ -36,19 +36,11 @@ pub(crate) fn expr(tree: &Expr) -> String {
         ExprKind::Splat { source, each, .. } => format!("splat({}, {})", expr(source), expr(each)),
         ExprKind::SplatItem => "*".into(),
         ExprKind::Call(call) => {
-            format!(
-                "{}({}{})",
-                call.name.text,
-                joined(&call.arguments, expr),
-                if call.expand_last { "..." } else { "" }
-            )
+            let dots = if call.expand_last { "..." } else { "" };
+            format!("{}({}{dots})", call.name.text, joined(&call.arguments, expr))
         }
         ExprKind::For(each) => {
-            let parts = [&each.collection]
-                .into_iter()
-                .chain(&each.result_key)
-                .chain([&each.result])
-                .chain(&each.condition);
+            let parts = tree.children();
             let dots = if each.group { "..." } else { "" };
             format!("for{dots}({}: {})", names(each.key.as_ref(), &each.value), joined(parts, expr))
         }

@@ -31,8 +31,7 @@ fn a_tagged_value_is_an_object_that_spans_its_tag() {
     let text = "é: !Ref ü # note\r\nb: !If [c, 1, !GetAZs '']  \nc: !Join\n  - x\n\n# end\nd: !GetAZs\ne: 1";
     let tree = parse(text).unwrap();
     assert_eq!(show(&tree), "{é={!Ref='ü'} b={!If=['c' 1 {!GetAZs=''}]} c={!Join=['x']} d={!GetAZs=''} e=1}");
-    let Kind::Object(members) = tree.kind else { panic!() };
-    let places: Vec<&str> = members.iter().map(|(_, value)| &text[value.span.range()]).collect();
+    let places: Vec<&str> = tree.members().iter().map(|(_, value)| &text[value.span.range()]).collect();
     assert_eq!(places, ["!Ref ü", "!If [c, 1, !GetAZs '']", "!Join\n  - x", "!GetAZs", "1"]);
 }
 
@@ -81,8 +80,7 @@ fn later_lines_of_brackets_and_quotes_may_start_in_any_column() {
         show(&tree),
         "{é={a={!Join=['' [']' 'it's' {!Ref='ü'}]]} b='[\n' c=['x' y' {d={e='}'}}] f=1}}"
     );
-    let Kind::Object(root) = &tree.kind else { panic!() };
-    let Kind::Object(members) = &root[0].1.kind else { panic!() };
+    let members = tree.members()[0].1.members();
     let place = |index: usize| &text[members[index].1.span.range()];
     assert_eq!([place(0), place(3)], ["!Join [ \"\", [\n\"]\", it's, # [\n!Ref ü\n]]", "1"]);
     assert!(parse("a:\n  b: [\nc: 1").is_err());

@@ -3,24 +3,17 @@
 use insta::assert_snapshot;
 use planscope_terraform::{Options, VariableArgument};
 
-use crate::support::{plan, plan_with, summary};
+use crate::support::{plan, plan_with, requiring, state, summary};
 
 #[test]
 fn without_a_schema_an_update_may_replace() {
-    let plan = plan(
-        r#"
-        #- before/main.tf
-        resource "acme_disk" "main" { size = 1 }
-        #- main.tf
-        resource "acme_disk" "main" { size = 2 }
-        resource "acme_backup" "new" {}
-        #- both/main.tf
+    let files = r#"
+        resource "acme_disk" "main" { size = «1|2» }
         resource "acme_server" "main" { disk = acme_disk.main.id }
-        #- main.tf
-        output "backup" { value = acme_backup.new.anything }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        «|resource "acme_backup" "new" {}»
+        «|output "backup" { value = acme_backup.new.anything }»
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Create acme_backup.new
     Update acme_disk.main | may replace by size
     NoOp acme_server.main
@@ -32,12 +25,8 @@ fn without_a_schema_an_update_may_replace() {
 
 #[test]
 fn a_required_variable_is_an_error() {
-    let plan = plan(
-        r#"
-        variable "zones" { type = list(string) }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r#"
+    let files = r#"variable "zones" { type = list(string) }"#;
+    assert_snapshot!(summary(&plan(files)), @r#"
     Error at main.tf:1: No value for a required variable: The variable "zones" has no default and was given no value.
       Set it in terraform.tfvars, or pass --var=zones=…
     Assumed var.zones for []
@@ -47,14 +36,11 @@ fn a_required_variable_is_an_error() {
 #[test]
 fn a_required_variable_can_be_assumed() {
     let options = Options { assume_variables: true, ..Options::default() };
-    let plan = plan_with(
-        r#"
+    let files = r#"
         variable "zones" { type = list(string) }
         resource "terraform_data" "subnet" { count = length(var.zones) }
-        "#,
-        &options,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan_with(files, &options)), @r"
     Create subnet[0]
     Create subnet[1]
     Create subnet[2]
@@ -64,18 +50,13 @@ fn a_required_variable_can_be_assumed() {
 
 #[test]
 fn the_user_can_set_what_is_assumed() {
-    let options = Options {
-        assumed: [("module.vpc".into(), r#"{ zones = ["a"] }"#.into())].into(),
-        ..Options::default()
-    };
-    let plan = plan_with(
-        r#"
+    let assumed = [("module.vpc".into(), r#"{ zones = ["a"] }"#.into())].into();
+    let options = Options { assumed, ..Options::default() };
+    let files = r#"
         module "vpc" { source = "acme/vpc/aws" }
         resource "terraform_data" "subnet" { for_each = toset(module.vpc.zones) }
-        "#,
-        &options,
-    );
-    assert_snapshot!(summary(&plan), @r#"
+        "#;
+    assert_snapshot!(summary(&plan_with(files, &options)), @r#"
     Create subnet["a"]
     Assumed module.vpc for [subnet["a"]]
     "#);
@@ -83,8 +64,7 @@ fn the_user_can_set_what_is_assumed() {
 
 #[test]
 fn a_stand_in_never_fails_a_condition() {
-    let plan = plan(
-        r#"
+    let files = r#"
         data "acme_image" "latest" {}
         resource "terraform_data" "server" {
           lifecycle {
@@ -94,9 +74,8 @@ fn a_stand_in_never_fails_a_condition() {
             }
           }
         }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Create server
     Unknown server
     Assumed data.acme_image.latest for [server]
@@ -107,13 +86,8 @@ fn a_stand_in_never_fails_a_condition() {
 #[test]
 fn a_strict_plan_refuses_assumptions() {
     let options = Options { strict: true, ..Options::default() };
-    let plan = plan_with(
-        r#"
-        data "acme_image" "latest" {}
-        "#,
-        &options,
-    );
-    assert_snapshot!(summary(&plan), @r"
+    let files = r#"data "acme_image" "latest" {}"#;
+    assert_snapshot!(summary(&plan_with(files, &options)), @r"
     Error at -: Assumption in a strict plan: provider hashicorp/acme: Its schemas are not known: arguments are not checked, and any update may replace.
       Drop --strict to plan all the same.
     Error at main.tf:1: Assumption in a strict plan: data.acme_image.latest: Nothing is fetched, so a stand-in takes the place of its result.
@@ -125,17 +99,12 @@ fn a_strict_plan_refuses_assumptions() {
 
 #[test]
 fn the_objects_of_a_module_that_is_not_here_are_left_alone() {
-    let plan = plan(
-        r#"
-        #- before/main.tf
-        module "app" { source = "./m" }
+    let files = r#"
+        module "app" { source = "«./m|acme/app/aws»" }
         #- before/m/main.tf
         resource "terraform_data" "inner" {}
-        #- main.tf
-        module "app" { source = "acme/app/aws" }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Assumed existing objects for []
     Assumed module.app for []
     ");
@@ -143,23 +112,16 @@ fn the_objects_of_a_module_that_is_not_here_are_left_alone() {
 
 #[test]
 fn a_flag_is_the_change_unless_before_needs_it_too() {
-    let options = Options {
-        variables: ["size", "name"]
-            .map(|name| VariableArgument::Value { name: name.into(), text: "2".into() })
-            .into(),
-        ..Options::default()
-    };
-    let plan = plan_with(
-        r#"
+    let flags = ["size", "name"].map(|name| VariableArgument::Value { name: name.into(), text: "2".into() });
+    let options = Options { variables: flags.into(), ..Options::default() };
+    let files = r#"
         #- both/main.tf
         variable "size" { default = "1" }
         variable "name" {}
         resource "terraform_data" "sized" { input = var.size }
         resource "terraform_data" "named" { input = var.name }
-        "#,
-        &options,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan_with(files, &options)), @r"
     NoOp named
     Update sized
     Assumed existing objects for []
@@ -168,18 +130,10 @@ fn a_flag_is_the_change_unless_before_needs_it_too() {
 
 #[test]
 fn another_major_version_turns_schema_errors_into_warnings() {
-    let plan = plan(
-        r#"
-        terraform {
-          required_providers {
-            random = { source = "hashicorp/random", version = "~> 2.0" }
-          }
-        }
-        resource "random_pet" "name" { dropped = true }
-        output "dropped" { value = random_pet.name.dropped }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r#"
+    let files = requiring("hashicorp/random", "~> 2.0")
+        + r#"resource "random_pet" "name" { dropped = true }
+             output "dropped" { value = random_pet.name.dropped }"#;
+    assert_snapshot!(summary(&plan(&files)), @r#"
     Create random_pet.name
     Create output.dropped = true
     Warning at main.tf:6: Unsupported argument: This block has no argument "dropped". It may be right for the major version of the provider that you ask for, which planscope does not know, so it cannot tell what a change to it does.
@@ -190,48 +144,24 @@ fn another_major_version_turns_schema_errors_into_warnings() {
 
 #[test]
 fn an_argument_of_another_major_version_may_replace_when_it_changes() {
-    let changes = |prior: &str| {
-        let fixture = format!(
-            r#"
-            resource "aws_eip" "same" {{ vpc = true }}
-            resource "aws_eip" "edited" {{ vpc = false }}
-            resource "aws_instance" "nested" {{
-              root_block_device {{ old_name = 2 }}
-              old_block {{ size = 1 }}
-            }}
-            #- both/versions.tf
-            terraform {{
-              required_providers {{
-                aws = {{ source = "hashicorp/aws", version = "~> 4.0" }}
-              }}
-            }}
-            {prior}"#
-        );
+    let files = r#"
+        resource "aws_eip" "same" { vpc = true }
+        resource "aws_eip" "edited" { vpc = «true|false» }
+        resource "aws_instance" "nested" {
+          root_block_device { old_name = «1|2» }
+          old_block { size = 1 }
+        }"#;
+    let changes = |state: &str| {
+        let fixture = requiring("hashicorp/aws", "~> 4.0") + files + state;
         summary(&plan(&fixture)).lines().take(3).collect::<Vec<_>>().join("\n")
     };
-    let from_before = changes(
-        r#"#- before/main.tf
-        resource "aws_eip" "same" { vpc = true }
-        resource "aws_eip" "edited" { vpc = true }
-        resource "aws_instance" "nested" {
-          root_block_device { old_name = 1 }
-          old_block { size = 1 }
-        }"#,
-    );
-    assert_snapshot!(from_before, @r#"
+    assert_snapshot!(changes(""), @r#"
     Update aws_eip.edited | may replace by vpc
     NoOp aws_eip.same
     Update aws_instance.nested | may replace by ["root_block_device.old_name"]
     "#);
-    let stored = |name| {
-        format!(
-            r#"{{"mode": "managed", "type": "aws_eip", "name": "{name}",
-                 "provider": "provider[\"registry.opentofu.org/hashicorp/aws\"]",
-                 "instances": [{{"attributes": {{"id": "a", "vpc": true, "unwritten": 1}}}}]}}"#
-        )
-    };
-    let state = format!(r#"{{"version": 4, "resources": [{}, {}]}}"#, stored("same"), stored("edited"));
-    assert_snapshot!(changes(&format!("#- state.json\n{state}")), @r"
+    let object = r#"{"attributes": {"id": "a", "vpc": true, "unwritten": 1}}"#;
+    assert_snapshot!(changes(&state(&[("aws_eip.same", object), ("aws_eip.edited", object)])), @r"
     Update aws_eip.edited | may replace by vpc
     NoOp aws_eip.same
     Create aws_instance.nested
@@ -240,16 +170,14 @@ fn an_argument_of_another_major_version_may_replace_when_it_changes() {
 
 #[test]
 fn without_a_schema_a_nested_block_may_have_more_attributes() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "acme_cluster" "main" {
           identity { type = "system" }
         }
         output "type" { value = acme_cluster.main.identity[0].type }
         output "principal" { value = acme_cluster.main.identity[0].principal_id }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r#"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r#"
     Create acme_cluster.main
     Create output.principal = (known after apply)
     Create output.type = "system"
@@ -259,8 +187,7 @@ fn without_a_schema_a_nested_block_may_have_more_attributes() {
 
 #[test]
 fn a_loop_through_modules_that_are_not_here_is_only_a_warning() {
-    let plan = plan(
-        r#"
+    let files = r#"
         module "east" {
           source = "acme/vpn/aws"
           peer   = module.west.gateway
@@ -269,8 +196,8 @@ fn a_loop_through_modules_that_are_not_here_is_only_a_warning() {
           source = "acme/vpn/aws"
           peer   = module.east.gateway
         }
-        "#,
-    );
+        "#;
+    let plan = plan(files);
     let summaries: Vec<_> =
         plan.diagnostics.iter().map(|found| (found.is_error(), &*found.summary)).collect();
     assert_eq!(summaries, [(false, "Possible cycle through a module that is not here")]);
@@ -278,11 +205,7 @@ fn a_loop_through_modules_that_are_not_here_is_only_a_warning() {
 }
 
 const EDITED_LOOKUP: &str = r#"
-    #- before/main.tf
-    locals { names = { edited = "old", same = "base" } }
-    #- main.tf
-    locals { names = { edited = "new", same = "base" } }
-    #- both/main.tf
+    locals { names = { edited = "«old|new»", same = "base" } }
     data "acme_image" "main" {
       for_each = local.names
       name     = each.value

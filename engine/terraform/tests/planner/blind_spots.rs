@@ -2,7 +2,7 @@
 
 use planscope_terraform::Options;
 
-use crate::support::{plan_edit, unseen};
+use crate::support::{plan_edit, requiring, unseen};
 
 fn edited(before: &str, old: &str, new: &str) -> Vec<String> {
     unseen(&plan_edit(before, old, new, &Options { assume_variables: true, ..Options::default() }))
@@ -10,16 +10,12 @@ fn edited(before: &str, old: &str, new: &str) -> Vec<String> {
 
 const NOTHING: [&str; 0] = [];
 
-fn requiring(name: &str, source: &str, version: &str, resource: &str) -> String {
-    format!(
-        "terraform {{\n required_providers {{\n {name} = {{ source = \"{source}\", version = \"{version}\" }}\n }}\n}}\n{resource}\n"
-    )
-}
+const BOX: &str = "resource \"acme_box\" \"a\" {}\n";
+const EMPTY_QUEUE: &str = r#"resource "aws_sqs_queue" "a" {}"#;
 
 #[test]
 fn another_major_version_is_one_unless_a_pack_knows_both() {
-    let bump =
-        |old, new| edited(&requiring("acme", "acme/acme", old, "resource \"acme_box\" \"a\" {}"), old, new);
+    let bump = |old, new| edited(&(requiring("acme/acme", old) + BOX), old, new);
     for (old, new) in [
         ("~> 1.4", "~> 2.0"),
         ("1.4.0", "2.0.0"),
@@ -32,16 +28,15 @@ fn another_major_version_is_one_unless_a_pack_knows_both() {
     for (old, new) in [("~> 1.4", "~> 1.9"), ("1.4.0", ">= 1.4, < 2.0"), (">= 2.0", ">= 2.5")] {
         assert_eq!(bump(old, new), NOTHING, "{new}");
     }
-    let bump = |old, new| {
-        edited(&requiring("aws", "hashicorp/aws", old, "resource \"aws_sqs_queue\" \"a\" {}"), old, new)
-    };
+    let bump = |old, new| edited(&(requiring("hashicorp/aws", old) + EMPTY_QUEUE), old, new);
     assert_eq!(bump("~> 5.0", "~> 6.0"), ["provider_version hashicorp/aws"]);
     assert_eq!(bump(">= 5.0", ">= 6.0"), NOTHING);
 }
 
 #[test]
 fn the_lock_file_decides_the_version() {
-    let locked = requiring("acme", "acme/acme", ">= 1.0", "resource \"acme_box\" \"a\" {}")
+    let locked = requiring("acme/acme", ">= 1.0")
+        + BOX
         + "#- .terraform.lock.hcl\nprovider \"registry.opentofu.org/acme/acme\" {\n version = \"1.7.0\"\n}";
     assert_eq!(edited(&locked, "1.7.0", "2.1.0"), ["provider_version acme/acme"]);
     assert_eq!(edited(&locked, "1.7.0", "1.8.0"), NOTHING);
@@ -136,20 +131,13 @@ fn an_edit_that_a_stand_in_hides_is_one() {
 #[test]
 fn an_edit_that_shows_or_changes_nothing_is_none() {
     let choice = r#"module.m.on ? "first" : "y""#;
-    assert_eq!(edited(&using(choice), "first", "second"), ["Update a"]);
-    assert_eq!(edited(&using(choice), " ? ", "  /* why */ ? "), NOTHING);
-    assert_eq!(
-        edited(
-            &using(choice),
-            &format!("{choice} }}"),
-            &format!("local.new }}\nlocals {{ new = {choice} }}")
-        ),
-        NOTHING
-    );
-    assert_eq!(
-        edited(&using(r#""${module.m.id}-a""#), r#""${module.m.id}-a""#, r#"format("%s-a", module.m.id)"#),
-        NOTHING
-    );
+    let before = using(choice);
+    assert_eq!(edited(&before, "first", "second"), ["Update a"]);
+    assert_eq!(edited(&before, " ? ", "  /* why */ ? "), NOTHING);
+    let through_local = format!("local.new }}\nlocals {{ new = {choice} }}");
+    assert_eq!(edited(&before, &format!("{choice} }}"), &through_local), NOTHING);
+    let template = r#""${module.m.id}-a""#;
+    assert_eq!(edited(&using(template), template, r#"format("%s-a", module.m.id)"#), NOTHING);
 }
 
 #[test]
@@ -163,12 +151,9 @@ fn a_new_instance_leaves_the_others_in_no_doubt() {
           input    = data.acme_policy.p[each.key].json
         }"#;
     assert_eq!(edited(before, r#"["a"]"#, r#"["a", "b"]"#), [r#"Create r["b"]"#]);
-    let distinct = edited(
-        &using(r#"join(",", local.spare)"#).replace("\"old\"", "concat([], module.m.names)"),
-        "concat([], module.m.names)",
-        "distinct(concat([], module.m.names))",
-    );
-    assert_eq!(distinct[0], "behind_stand_in local.spare");
+    let names = "concat([], module.m.names)";
+    let joined = using(r#"join(",", local.spare)"#).replace("\"old\"", names);
+    assert_eq!(edited(&joined, names, &format!("distinct({names})"))[0], "behind_stand_in local.spare");
 }
 
 #[test]

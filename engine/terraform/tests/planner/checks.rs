@@ -6,25 +6,28 @@ use planscope_terraform::Options;
 
 use crate::support::{apply_order, plan, plan_with, summary};
 
+/// A check with a nested data source.
+const HEALTH: &str = r#"
+    check "health" {
+      data "local_file" "status" { filename = "main.tf" }
+      assert {
+        condition = data.local_file.status.content != ""
+        error_message = "It does not hold."
+      }
+    }
+"#;
+
 #[test]
 fn the_gate_waits_for_the_last_changes_and_not_for_destroys() {
-    let plan = plan(
-        r#"
+    let files = r#"
         #- before/main.tf
         resource "terraform_data" "gone" {}
         #- main.tf
         resource "terraform_data" "network" {}
         resource "terraform_data" "server" { input = terraform_data.network.id }
         resource "terraform_data" "bucket" {}
-        check "health" {
-          data "local_file" "status" { filename = "main.tf" }
-          assert {
-            condition = data.local_file.status.content != ""
-            error_message = "It does not hold."
-          }
-        }
-        "#,
-    );
+        "#;
+    let plan = plan(&[files, HEALTH].concat());
     assert_snapshot!(summary(&plan), @r"
     Read data.local_file.status | It is nested in a check, so it is read again after the changes.
     Create bucket
@@ -44,23 +47,14 @@ fn the_gate_waits_for_the_last_changes_and_not_for_destroys() {
 
 #[test]
 fn one_gate_serves_all_modules_even_with_no_resources() {
-    let plan = plan(
-        r#"
+    let files = r#"
         module "app" {
           source = "./m"
           count = 2
         }
         #- m/main.tf
-        check "health" {
-          data "local_file" "status" { filename = "main.tf" }
-          assert {
-            condition = data.local_file.status.content != ""
-            error_message = "It does not hold."
-          }
-        }
-        "#,
-    );
-    assert_snapshot!(apply_order(&plan), @r"
+        "#;
+    assert_snapshot!(apply_order(&plan(&[files, HEALTH].concat())), @r"
     module.app[0].data.local_file.status -> (execute checks)
     module.app[1].data.local_file.status -> (execute checks)
     ");
@@ -68,8 +62,7 @@ fn one_gate_serves_all_modules_even_with_no_resources() {
 
 #[test]
 fn there_is_no_gate_without_a_nested_read() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "terraform_data" "server" {}
         data "local_file" "plain" {
           filename = "main.tf"
@@ -81,8 +74,8 @@ fn there_is_no_gate_without_a_nested_read() {
             error_message = "It does not hold."
           }
         }
-        "#,
-    );
+        "#;
+    let plan = plan(files);
     assert_snapshot!(summary(&plan), @r"
     Read data.local_file.plain | It depends on server, which has yet to change.
     Create server
@@ -94,21 +87,12 @@ fn there_is_no_gate_without_a_nested_read() {
 #[test]
 fn there_is_no_gate_in_destroy_mode() {
     let options = Options { mode: Mode::Destroy, ..Options::default() };
-    let plan = plan_with(
-        r#"
+    let files = r#"
         #- both/main.tf
         resource "terraform_data" "network" {}
         resource "terraform_data" "server" { input = terraform_data.network.id }
-        check "health" {
-          data "local_file" "status" { filename = "main.tf" }
-          assert {
-            condition = data.local_file.status.content != ""
-            error_message = "It does not hold."
-          }
-        }
-        "#,
-        &options,
-    );
+        "#;
+    let plan = plan_with(&[files, HEALTH].concat(), &options);
     assert_snapshot!(summary(&plan), @r"
     Delete network
     Delete server
@@ -120,8 +104,7 @@ fn there_is_no_gate_in_destroy_mode() {
 
 #[test]
 fn a_failed_assertion_or_read_is_a_warning() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "terraform_data" "server" { input = 1 }
         check "size" {
           assert {
@@ -136,9 +119,8 @@ fn a_failed_assertion_or_read_is_a_warning() {
             error_message = "It does not hold."
           }
         }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Read data.local_file.status | It is nested in a check, so it is read again after the changes.
     Create server
     Fail check.health
@@ -152,19 +134,8 @@ fn a_failed_assertion_or_read_is_a_warning() {
 
 #[test]
 fn a_nested_data_source_is_visible_only_in_its_check() {
-    let plan = plan(
-        r#"
-        check "health" {
-          data "local_file" "status" { filename = "main.tf" }
-          assert {
-            condition = data.local_file.status.content != ""
-            error_message = "It does not hold."
-          }
-        }
-        output "status" { value = data.local_file.status.content }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r#"
+    let files = HEALTH.to_owned() + r#"output "status" { value = data.local_file.status.content }"#;
+    assert_snapshot!(summary(&plan(&files)), @r#"
     Read data.local_file.status | It is nested in a check, so it is read again after the changes.
     Create output.status = (known after apply)
     Pass check.health
@@ -175,21 +146,12 @@ fn a_nested_data_source_is_visible_only_in_its_check() {
 
 #[test]
 fn waiting_for_a_module_with_a_nested_read_is_a_cycle() {
-    let plan = plan(
-        r#"
+    let files = r#"
         module "app" { source = "./m" }
         resource "terraform_data" "server" { depends_on = [module.app] }
         #- m/main.tf
-        check "health" {
-          data "local_file" "status" { filename = "main.tf" }
-          assert {
-            condition = data.local_file.status.content != ""
-            error_message = "It does not hold."
-          }
-        }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(&[files, HEALTH].concat())), @r"
     Create server
     Read module.app.data.local_file.status | It is nested in a check, so it is read again after the changes.
     Pass module.app.check.health

@@ -3,7 +3,7 @@
 use planscope_plan::{BlindSpotKind, Mode, ModuleEdit, NodeKind};
 use planscope_terraform::Options;
 
-use crate::support::{place, plan, plan_edit, plan_with, unseen};
+use crate::support::{place, plan, plan_edit, state, unseen};
 
 const SHOP: &str = r#"
 resource "terraform_data" "key" { triggers_replace = "one" }
@@ -98,10 +98,8 @@ fn a_removed_call_is_destroyed_between_its_users_and_what_it_used() {
     assert_eq!(node.name, "module.db (destroy)");
     let earlier: Vec<_> = graph.waits_for(module).map(|edge| graph.node(edge.to).name.as_str()).collect();
     let later: Vec<_> = graph.holds_up(module).map(|edge| graph.node(edge.from).name.as_str()).collect();
-    assert_eq!(
-        (earlier, later),
-        (vec!["terraform_data.app (destroy)"], vec!["terraform_data.key (destroy)"])
-    );
+    assert_eq!(earlier, ["terraform_data.app (destroy)"]);
+    assert_eq!(later, ["terraform_data.key (destroy)"]);
 }
 
 #[test]
@@ -129,10 +127,8 @@ fn a_partial_plan_takes_a_call_in_or_leaves_it_out() {
 
 #[test]
 fn against_a_state_its_objects_are_not_compared_or_are_destroyed() {
-    let state = r#"#- state.json
-        {"version": 4, "resources": [{"module": "module.db", "mode": "managed", "type": "terraform_data", "name": "disk",
-         "provider": "provider[\"terraform.io/builtin/terraform\"]", "instances": [{"attributes": {"id": "d"}}]}]}"#;
-    let against = |after: &str| unseen(&plan_with(&format!("{after}\n{state}"), &Options::default()));
+    let state = state(&[("module.db.terraform_data.disk", r#"{"attributes": {"id": "d"}}"#)]);
+    let against = |after: &str| unseen(&plan(&format!("{after}{state}")));
     assert_eq!(against(LONE), ["module_not_compared module.db"]);
     assert_eq!(against(&LONE.replace("size", "count = 1\nsize")), ["module_not_compared module.db[0]"]);
     assert_eq!(against(&LONE.replace("size", "count = 0\nsize")), ["Delete module.db.disk"]);

@@ -6,14 +6,12 @@ use crate::support::{place, plan, summary};
 
 #[test]
 fn a_cycle_names_its_members_in_order() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "terraform_data" "web" { input = local.database }
         locals { database = terraform_data.database.id }
         resource "terraform_data" "database" { input = terraform_data.web.id }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Create database
     Create web
     Error at main.tf:2: Cycle: Each of these waits for the next, so none can go first: local.database → database → web → local.database.
@@ -23,13 +21,11 @@ fn a_cycle_names_its_members_in_order() {
 
 #[test]
 fn an_undeclared_name_gets_a_suggestion_and_a_stand_in() {
-    let plan = plan(
-        r#"
+    let files = r#"
         variable "region" { default = "eu" }
         resource "terraform_data" "server" { input = var.regoin }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r#"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r#"
     Create server
     Error at main.tf:2: Reference to an undeclared variable: var.regoin is not declared in the root module.
       Did you mean "var.region"?
@@ -53,13 +49,11 @@ fn a_missing_file_of_variables_is_one_error() {
 
 #[test]
 fn a_syntax_error_has_no_followers() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "terraform_data" "server" { input = terraform_data.network.id }
         resource "terraform_data" "network" { input = [1 2] }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r#"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r#"
     Create network
     Create server
     Error at main.tf:2: Missing comma or closing bracket: Expected "," or "]", but found a number.
@@ -69,14 +63,12 @@ fn a_syntax_error_has_no_followers() {
 
 #[test]
 fn an_unknown_count_leaves_one_ghost_and_no_echo() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "terraform_data" "source" {}
         resource "terraform_data" "server" { count = length(terraform_data.source.id) }
         resource "terraform_data" "user" { count = length(terraform_data.server) }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Create server | ghost
     Create source
     Create user | ghost
@@ -87,8 +79,7 @@ fn an_unknown_count_leaves_one_ghost_and_no_echo() {
 
 #[test]
 fn a_block_with_no_instances_is_still_checked() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "terraform_data" "source" {}
         resource "terraform_data" "none" {
           count = 0
@@ -98,9 +89,8 @@ fn a_block_with_no_instances_is_still_checked() {
           count = 0
           input = "a" + 1
         }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r#"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r#"
     Create source
     Error at main.tf:4: Unsupported attribute: terraform_data has no attribute "outptu".
       Did you mean "output"?
@@ -111,16 +101,14 @@ fn a_block_with_no_instances_is_still_checked() {
 
 #[test]
 fn arguments_are_checked_against_the_schema() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "random_integer" "port" {
           mni = 1
           max = 9
         }
         resource "random_intger" "typo" {}
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r#"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r#"
     Create random_integer.port
     Create random_intger.typo
     Error at main.tf:1: Missing required argument: This block needs "min".
@@ -134,18 +122,13 @@ fn arguments_are_checked_against_the_schema() {
 
 #[test]
 fn prevent_destroy_refuses_a_replacement() {
-    let plan = plan(
-        r#"
-        #- before/main.tf
-        resource "terraform_data" "database" { triggers_replace = 1 }
-        #- main.tf
+    let files = r#"
         resource "terraform_data" "database" {
-          triggers_replace = 2
-          lifecycle { prevent_destroy = true }
+          triggers_replace = «1|2»
+          «|lifecycle { prevent_destroy = true }»
         }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     DeleteThenCreate database | The provider cannot make this change in place. | forced by triggers_replace
     Error at main.tf:1: Instance cannot be destroyed: database would be destroyed, but its block sets prevent_destroy.
       Undo the change that destroys or replaces it, or remove prevent_destroy.
@@ -155,8 +138,7 @@ fn prevent_destroy_refuses_a_replacement() {
 
 #[test]
 fn a_failed_condition_never_shows_a_sensitive_message() {
-    let plan = plan(
-        r#"
+    let files = r#"
         variable "token" {
           default = "hunter2"
           sensitive = true
@@ -165,9 +147,8 @@ fn a_failed_condition_never_shows_a_sensitive_message() {
             error_message = "${var.token} is too short."
           }
         }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Fail var.token
     Error at main.tf:1: Invalid value for variable: The error message is not shown, as it holds a sensitive value.
       -
@@ -176,12 +157,8 @@ fn a_failed_condition_never_shows_a_sensitive_message() {
 
 #[test]
 fn a_huge_count_is_refused() {
-    let plan = plan(
-        r#"
-        resource "terraform_data" "many" { count = 1e9 }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+    let files = r#"resource "terraform_data" "many" { count = 1e9 }"#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Create many | ghost
     Error at main.tf:1: Too many instances: planscope plans at most 200,000 instances of resources and modules.
       Try a smaller count or for_each.
@@ -204,15 +181,14 @@ fn only_null_may_be_written_for_what_the_provider_sets() {
 
 #[test]
 fn each_mistake_in_a_provisioner_is_reported_once() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "terraform_data" "a" {
           provisioner "local-exec" { comand = "x" }
           provisioner "chef" {}
           provisioner "local-exec" { command = upper() }
         }
-        "#,
-    );
+        "#;
+    let plan = plan(files);
     let places: Vec<_> = plan.diagnostics.iter().map(|it| place(&plan, it.span)).collect();
     assert_eq!(places, ["main.tf:2", "main.tf:2", "main.tf:3", "main.tf:4"]);
 }

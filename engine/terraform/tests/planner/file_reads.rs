@@ -21,8 +21,7 @@ fn reads(plan: &Plan) -> Vec<String> {
 
 #[test]
 fn each_kind_of_use_is_told_apart() {
-    let plan = plan(
-        r#"
+    let files = r#"
         output "a" { value = file("./a.txt") }
         output "b" { value = [filemd5("b.txt"), fileexists("absent"), try(file("absent"), "")] }
         output "c" { value = md5(("${file("b.txt")}")) }
@@ -38,10 +37,9 @@ b
         #- keys/notes.md
         #- t.tftpl
         ${filesha256("b.txt")}
-        #- unread.txt"#,
-    );
+        #- unread.txt"#;
     assert_eq!(
-        reads(&plan),
+        reads(&plan(files)),
         [
             "After a.txt main.tf:1 Content",
             "After a.txt main.tf:5 Content",
@@ -106,8 +104,7 @@ fn blocks_that_are_not_planned_read_files_too_and_many_instances_read_once() {
 
 #[test]
 fn what_the_loader_and_a_local_remote_state_read_is_listed() {
-    let plan = plan(
-        r#"
+    let files = r#"
         module "m" { source = trimspace(file("source.txt")) }
         data "terraform_remote_state" "net" {
           backend = "local"
@@ -119,10 +116,9 @@ fn what_the_loader_and_a_local_remote_state_read_is_listed() {
         #- net.tfstate
         {"outputs": {}}
         #- .terraform/modules/modules.json
-        {"Modules": []}"#,
-    );
+        {"Modules": []}"#;
     assert_eq!(
-        reads(&plan),
+        reads(&plan(files)),
         [
             "After .terraform/modules/modules.json - Content",
             "After net.tfstate main.tf:2 Content",

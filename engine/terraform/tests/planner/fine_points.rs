@@ -3,10 +3,26 @@
 use planscope_plan::{Mode, Plan};
 use planscope_terraform::{Flavor, Options};
 
-use crate::support::{apply_order, plan_with};
+use crate::support::{apply_order, plan_with, state};
 
 fn options(flavor: Flavor) -> Options {
     Options { flavor: Some(flavor), ..Options::default() }
+}
+
+fn opentofu(files: &str) -> Plan {
+    plan_with(files, &options(Flavor::OpenTofu))
+}
+
+fn terraform(files: &str) -> Plan {
+    plan_with(files, &options(Flavor::Terraform))
+}
+
+fn targeting(addresses: &[&str]) -> Options {
+    Options { targets: addresses.iter().map(ToString::to_string).collect(), ..options(Flavor::OpenTofu) }
+}
+
+fn excluding(address: &str) -> Options {
+    Options { excludes: vec![address.into()], ..options(Flavor::OpenTofu) }
 }
 
 fn actions(plan: &Plan) -> Vec<String> {
@@ -41,9 +57,8 @@ fn a_deferred_data_source_moves_like_a_resource() {
           depends_on = [terraform_data.a]
         }
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
     assert_eq!(
-        actions(&plan),
+        actions(&opentofu(files)),
         ["Create a", "Read data.null_data_source.d[0] from data.null_data_source.d DependencyPending"]
     );
 }
@@ -51,37 +66,28 @@ fn a_deferred_data_source_moves_like_a_resource() {
 #[test]
 fn a_trigger_that_fires_is_reported_on_a_create() {
     let files = r#"
-        #- before/main.tf
-        resource "terraform_data" "a" { input = 1 }
-        #- main.tf
-        resource "terraform_data" "a" { input = 2 }
-        resource "terraform_data" "b" {
+        resource "terraform_data" "a" { input = «1|2» }
+        «|resource "terraform_data" "b" {
           lifecycle { replace_triggered_by = [terraform_data.a] }
-        }
+        }»
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
-    assert_eq!(actions(&plan), ["Create b Triggered", "Update a"]);
+    assert_eq!(actions(&opentofu(files)), ["Create b Triggered", "Update a"]);
 }
 
 #[test]
 fn a_modules_depends_on_defers_a_read_for_all_behind_it() {
     let files = r#"
-        #- before/main.tf
-        resource "terraform_data" "a" { input = 1 }
-        #- main.tf
-        resource "terraform_data" "a" { input = 2 }
-        #- both/main.tf
+        resource "terraform_data" "a" { input = «1|2» }
         resource "terraform_data" "b" { depends_on = [terraform_data.a] }
         module "m" {
           source = "./m"
           depends_on = [terraform_data.b]
         }
-        #- both/m/main.tf
+        #- m/main.tf
         data "null_data_source" "d" {}
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
     assert_eq!(
-        actions(&plan),
+        actions(&opentofu(files)),
         ["NoOp b", "Read module.m.data.null_data_source.d DependencyPending", "Update a"]
     );
 }
@@ -89,7 +95,6 @@ fn a_modules_depends_on_defers_a_read_for_all_behind_it() {
 #[test]
 fn a_key_in_a_modules_depends_on_defers_a_read_only_in_terraform() {
     let files = r#"
-        #- main.tf
         resource "terraform_data" "a" { count = 1 }
         module "m" {
           source = "./m"
@@ -98,29 +103,25 @@ fn a_key_in_a_modules_depends_on_defers_a_read_only_in_terraform() {
         #- m/main.tf
         data "null_data_source" "d" {}
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
-    assert_eq!(actions(&plan), ["Create a[0]"]);
-    let plan = plan_with(files, &options(Flavor::Terraform));
-    assert_eq!(actions(&plan), ["Create a[0]", "Read module.m.data.null_data_source.d DependencyPending"]);
+    assert_eq!(actions(&opentofu(files)), ["Create a[0]"]);
+    assert_eq!(
+        actions(&terraform(files)),
+        ["Create a[0]", "Read module.m.data.null_data_source.d DependencyPending"]
+    );
 }
 
 #[test]
 fn removing_count_from_a_module_moves_it_only_in_opentofu() {
     let files = r#"
-        #- before/main.tf
         module "m" {
           source = "./m"
-          count = 1
+          «count = 1|»
         }
-        #- main.tf
-        module "m" { source = "./m" }
-        #- both/m/main.tf
+        #- m/main.tf
         resource "terraform_data" "a" {}
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
-    assert_eq!(actions(&plan), ["NoOp module.m.a from module.m[0].a"]);
-    let plan = plan_with(files, &options(Flavor::Terraform));
-    assert_eq!(actions(&plan), ["Create module.m.a", "Delete module.m[0].a NoModule"]);
+    assert_eq!(actions(&opentofu(files)), ["NoOp module.m.a from module.m[0].a"]);
+    assert_eq!(actions(&terraform(files)), ["Create module.m.a", "Delete module.m[0].a NoModule"]);
 }
 
 #[test]
@@ -144,24 +145,19 @@ fn a_move_into_a_module_comes_before_that_modules_move() {
         #- m/main.tf
         resource "terraform_data" "b" {}
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
-    assert_eq!(actions(&plan), ["NoOp module.n.a from module.m.a", "NoOp module.n.b from b"]);
+    assert_eq!(actions(&opentofu(files)), ["NoOp module.n.a from module.m.a", "NoOp module.n.b from b"]);
 }
 
 #[test]
 fn create_before_destroy_does_not_spread_from_outside_the_targets() {
     let files = r#"
-        #- before/main.tf
-        resource "terraform_data" "a" { triggers_replace = 1 }
-        #- main.tf
-        resource "terraform_data" "a" { triggers_replace = 2 }
-        resource "terraform_data" "b" {
+        resource "terraform_data" "a" { triggers_replace = «1|2» }
+        «|resource "terraform_data" "b" {
           input = terraform_data.a.id
           lifecycle { create_before_destroy = true }
-        }
+        }»
         "#;
-    let plan =
-        plan_with(files, &Options { targets: vec!["terraform_data.a".into()], ..options(Flavor::OpenTofu) });
+    let plan = plan_with(files, &targeting(&["terraform_data.a"]));
     assert_eq!(actions(&plan), ["DeleteThenCreate a CannotUpdate"]);
 }
 
@@ -179,14 +175,12 @@ fn a_block_without_instances_leaves_no_create_before_destroy_in_the_state() {
         #- main.tf
         resource "terraform_data" "b" {}
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
-    assert_eq!(order(&plan), ["b -> a (destroy)"]);
+    assert_eq!(order(&opentofu(files)), ["b -> a (destroy)"]);
 }
 
 #[test]
 fn an_unused_module_variable_orders_nothing_in_opentofu() {
     let files = r#"
-        #- main.tf
         resource "terraform_data" "a" {}
         module "m" {
           source = "./m"
@@ -196,16 +190,13 @@ fn an_unused_module_variable_orders_nothing_in_opentofu() {
         #- m/main.tf
         variable "unused" {}
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
-    assert_eq!(order(&plan), [] as [&str; 0]);
-    let plan = plan_with(files, &options(Flavor::Terraform));
-    assert_eq!(order(&plan), ["b -> a"]);
+    assert_eq!(order(&opentofu(files)), [] as [&str; 0]);
+    assert_eq!(order(&terraform(files)), ["b -> a"]);
 }
 
 #[test]
 fn a_target_applies_only_the_instances_that_it_waits_for() {
     let files = r#"
-        #- main.tf
         resource "terraform_data" "root" {}
         resource "terraform_data" "a" {
           count = 2
@@ -213,8 +204,7 @@ fn a_target_applies_only_the_instances_that_it_waits_for() {
         }
         resource "terraform_data" "b" { input = terraform_data.a[0].id }
         "#;
-    let plan =
-        plan_with(files, &Options { targets: vec!["terraform_data.b".into()], ..options(Flavor::OpenTofu) });
+    let plan = plan_with(files, &targeting(&["terraform_data.b"]));
     assert_eq!(order(&plan), ["a[0] -> root", "b -> a[0]"]);
     assert!(plan.diagnostics.iter().any(|warning| warning.summary == "Planned but not applied"));
 }
@@ -222,7 +212,6 @@ fn a_target_applies_only_the_instances_that_it_waits_for() {
 #[test]
 fn excluding_an_instance_drops_the_nested_reads() {
     let files = r#"
-        #- main.tf
         resource "terraform_data" "root" {}
         resource "terraform_data" "a" {
           count = 2
@@ -236,10 +225,7 @@ fn excluding_an_instance_drops_the_nested_reads() {
           }
         }
         "#;
-    let plan = plan_with(
-        files,
-        &Options { excludes: vec!["terraform_data.a[1]".into()], ..options(Flavor::OpenTofu) },
-    );
+    let plan = plan_with(files, &excluding("terraform_data.a[1]"));
     assert_eq!(order(&plan), ["a[0] -> root"]);
     assert!(plan.diagnostics.iter().any(|warning| warning.summary == "Planned but not applied"));
 }
@@ -247,20 +233,16 @@ fn excluding_an_instance_drops_the_nested_reads() {
 #[test]
 fn a_module_without_a_key_is_independent_of_its_keyed_instances() {
     let files = r#"
-        #- before/main.tf
-        module "m" { source = "./m" }
-        #- main.tf
         module "m" {
           source = "./m"
-          for_each = toset(["k"])
+          «|for_each = toset(["k"])»
         }
-        #- both/m/main.tf
+        #- m/main.tf
         resource "terraform_data" "a" {}
         resource "terraform_data" "b" { input = terraform_data.a.id }
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
     assert_eq!(
-        order(&plan),
+        order(&opentofu(files)),
         ["module.m.a (destroy) -> module.m.b (destroy)", "module.m[\"k\"].b -> module.m[\"k\"].a"]
     );
 }
@@ -281,8 +263,7 @@ fn terraform_does_not_put_a_forget_off_for_create_before_destroy() {
           lifecycle { destroy = false }
         }
         "#;
-    let plan = plan_with(files, &options(Flavor::Terraform));
-    assert_eq!(order(&plan), ["a -> b (forget)"]);
+    assert_eq!(order(&terraform(files)), ["a -> b (forget)"]);
 }
 
 #[test]
@@ -305,37 +286,27 @@ fn opentofu_forgets_between_the_start_and_the_end_of_a_module() {
           lifecycle { destroy = false }
         }
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
-    assert_eq!(order(&plan), ["b -> module.m.old (forget)", "module.m.old (forget) -> a"]);
+    assert_eq!(order(&opentofu(files)), ["b -> module.m.old (forget)", "module.m.old (forget) -> a"]);
 }
 
 #[test]
 fn the_end_of_a_module_waits_for_every_instance_in_it() {
     let files = r#"
-        #- main.tf
         module "m" { source = "./m" }
         resource "terraform_data" "b" { depends_on = [module.m] }
         #- m/main.tf
         resource "terraform_data" "a" { count = 2 }
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
-    assert_eq!(order(&plan), ["b -> module.m.a[0]", "b -> module.m.a[1]"]);
+    assert_eq!(order(&opentofu(files)), ["b -> module.m.a[0]", "b -> module.m.a[1]"]);
 }
 
 #[test]
 fn a_nested_read_made_while_planning_holds_no_destroy_back() {
     let files = r#"
-        #- before/main.tf
         resource "terraform_data" "a" {
-          triggers_replace = 1
+          triggers_replace = «1|2»
           lifecycle { create_before_destroy = true }
         }
-        #- main.tf
-        resource "terraform_data" "a" {
-          triggers_replace = 2
-          lifecycle { create_before_destroy = true }
-        }
-        #- both/main.tf
         locals { known = terraform_data.a.triggers_replace }
         check "c" {
           data "null_data_source" "d" { inputs = { known = local.known } }
@@ -345,9 +316,8 @@ fn a_nested_read_made_while_planning_holds_no_destroy_back() {
           }
         }
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
     assert_eq!(
-        order(&plan),
+        order(&opentofu(files)),
         ["(execute checks) -> a", "a (destroy deposed) -> a", "data.null_data_source.d -> (execute checks)"]
     );
 }
@@ -355,7 +325,6 @@ fn a_nested_read_made_while_planning_holds_no_destroy_back() {
 #[test]
 fn an_output_of_a_module_that_is_off_falls_back_at_once() {
     let files = r#"
-        #- main.tf
         module "m" {
           source = "./m"
           lifecycle { enabled = false }
@@ -366,8 +335,7 @@ fn an_output_of_a_module_that_is_off_falls_back_at_once() {
         resource "terraform_data" "inner" {}
         output "out" { value = terraform_data.inner.id }
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
-    assert_eq!(actions(&plan), ["Create a"]);
+    assert_eq!(actions(&opentofu(files)), ["Create a"]);
 }
 
 #[test]
@@ -382,14 +350,8 @@ fn a_targeted_destroy_spares_the_other_instances_of_a_module() {
         resource "terraform_data" "a" {}
         resource "terraform_data" "b" { input = terraform_data.a.id }
         "#;
-    let plan = plan_with(
-        files,
-        &Options {
-            mode: Mode::Destroy,
-            targets: vec!["module.m[1].terraform_data.a".into()],
-            ..options(Flavor::OpenTofu)
-        },
-    );
+    let plan =
+        plan_with(files, &Options { mode: Mode::Destroy, ..targeting(&["module.m[1].terraform_data.a"]) });
     assert_eq!(actions(&plan), ["Delete module.m[1].a", "Delete module.m[1].b"]);
 }
 
@@ -400,34 +362,17 @@ fn an_excluded_data_source_spares_nothing_from_a_destroy() {
         resource "terraform_data" "a" {}
         data "null_data_source" "d" { inputs = { id = terraform_data.a.id } }
         "#;
-    let plan = plan_with(
-        files,
-        &Options {
-            mode: Mode::Destroy,
-            excludes: vec!["data.null_data_source.d".into()],
-            ..options(Flavor::OpenTofu)
-        },
-    );
+    let plan = plan_with(files, &Options { mode: Mode::Destroy, ..excluding("data.null_data_source.d") });
     assert_eq!(actions(&plan), ["Delete a"]);
 }
 
 #[test]
 fn references_still_see_a_surplus_instance_that_is_not_targeted() {
     let files = r#"
-        #- before/main.tf
-        resource "terraform_data" "a" { count = 2 }
-        #- main.tf
-        resource "terraform_data" "a" { count = 1 }
-        #- both/main.tf
+        resource "terraform_data" "a" { count = «2|1» }
         resource "terraform_data" "b" { input = length(terraform_data.a) }
         "#;
-    let plan = plan_with(
-        files,
-        &Options {
-            targets: vec!["terraform_data.a[0]".into(), "terraform_data.b".into()],
-            ..options(Flavor::OpenTofu)
-        },
-    );
+    let plan = plan_with(files, &targeting(&["terraform_data.a[0]", "terraform_data.b"]));
     assert_eq!(actions(&plan), ["NoOp a[0]", "NoOp b"]);
 }
 
@@ -438,16 +383,9 @@ fn a_trigger_outranks_a_taint_as_the_reason() {
         resource "terraform_data" "b" {
           lifecycle { replace_triggered_by = [terraform_data.a] }
         }
-        #- state.json
-        { "version": 4, "resources": [
-          { "mode": "managed", "type": "terraform_data", "name": "a",
-            "provider": "provider[\"terraform.io/builtin/terraform\"]",
-            "instances": [{ "status": "tainted", "attributes": { "id": "1" } }] },
-          { "mode": "managed", "type": "terraform_data", "name": "b",
-            "provider": "provider[\"terraform.io/builtin/terraform\"]",
-            "instances": [{ "status": "tainted", "attributes": { "id": "2" } }] }
-        ] }
         "#;
-    let plan = plan_with(files, &options(Flavor::OpenTofu));
+    let tainted = |id| format!(r#"{{ "status": "tainted", "attributes": {{ "id": "{id}" }} }}"#);
+    let state = state(&[("terraform_data.a", &tainted(1)), ("terraform_data.b", &tainted(2))]);
+    let plan = opentofu(&format!("{files}{state}"));
     assert_eq!(actions(&plan), ["DeleteThenCreate a Tainted", "DeleteThenCreate b Triggered"]);
 }

@@ -8,18 +8,12 @@ use crate::support::{apply_order, plan, plan_with, summary};
 
 #[test]
 fn a_replaced_chain_is_destroyed_backwards_and_created_forwards() {
-    let plan = plan(
-        r#"
-        #- before/main.tf
-        resource "terraform_data" "network" { triggers_replace = 1 }
-        #- main.tf
-        resource "terraform_data" "network" { triggers_replace = 2 }
-        #- both/main.tf
+    let files = r#"
+        resource "terraform_data" "network" { triggers_replace = «1|2» }
         resource "terraform_data" "subnet" { triggers_replace = terraform_data.network.id }
         resource "terraform_data" "server" { input = terraform_data.subnet.id }
-        "#,
-    );
-    assert_snapshot!(apply_order(&plan), @r"
+        "#;
+    assert_snapshot!(apply_order(&plan(files)), @r"
     network (destroy) -> subnet (destroy)
     network -> network (destroy)
     server -> subnet
@@ -29,21 +23,15 @@ fn a_replaced_chain_is_destroyed_backwards_and_created_forwards() {
 
 #[test]
 fn create_before_destroy_spreads_to_dependencies() {
-    let plan = plan(
-        r#"
-        #- before/main.tf
-        resource "terraform_data" "network" { triggers_replace = 1 }
-        #- main.tf
-        resource "terraform_data" "network" { triggers_replace = 2 }
-        #- both/main.tf
+    let files = r#"
+        resource "terraform_data" "network" { triggers_replace = «1|2» }
         resource "terraform_data" "subnet" {
           triggers_replace = terraform_data.network.id
           lifecycle { create_before_destroy = true }
         }
         resource "terraform_data" "server" { triggers_replace = terraform_data.subnet.id }
-        "#,
-    );
-    assert_snapshot!(apply_order(&plan), @r"
+        "#;
+    assert_snapshot!(apply_order(&plan(files)), @r"
     network (destroy deposed) -> subnet (destroy deposed)
     network -> server (destroy)
     server -> subnet
@@ -54,57 +42,44 @@ fn create_before_destroy_spreads_to_dependencies() {
 
 #[test]
 fn order_passes_through_what_does_not_change() {
-    let plan = plan(
-        r#"
-        #- before/main.tf
-        resource "terraform_data" "first" { input = 1 }
+    let files = r#"
+        resource "terraform_data" "first" { input = «1|2» }
         resource "terraform_data" "last" {
-          input = 1
+          input = «1|2»
           depends_on = [terraform_data.middle]
         }
-        #- main.tf
-        resource "terraform_data" "first" { input = 2 }
-        resource "terraform_data" "last" {
-          input = 2
-          depends_on = [terraform_data.middle]
-        }
-        #- both/main.tf
         resource "terraform_data" "middle" { depends_on = [terraform_data.first] }
-        "#,
-    );
-    assert_snapshot!(apply_order(&plan), @"last -> first");
+        "#;
+    assert_snapshot!(apply_order(&plan(files)), @"last -> first");
 }
 
 #[test]
 fn a_literal_key_waits_for_that_instance_alone() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "terraform_data" "disk" { count = 2 }
         resource "terraform_data" "one" { input = terraform_data.disk[0].id }
         resource "terraform_data" "all" { input = terraform_data.disk[*].id }
-        "#,
-    );
-    assert_snapshot!(apply_order(&plan), @r"
+        "#;
+    assert_snapshot!(apply_order(&plan(files)), @r"
     all -> disk[0]
     all -> disk[1]
     one -> disk[0]
     ");
 }
 
+const TWO_MODULE_INSTANCES: &str = r#"
+    module "app" {
+      source = "./m"
+      count = 2
+    }
+    #- m/main.tf
+    resource "terraform_data" "disk" {}
+    resource "terraform_data" "server" { input = terraform_data.disk.id }
+    "#;
+
 #[test]
 fn opentofu_orders_each_module_instance_on_its_own() {
-    let plan = plan(
-        r#"
-        module "app" {
-          source = "./m"
-          count = 2
-        }
-        #- m/main.tf
-        resource "terraform_data" "disk" {}
-        resource "terraform_data" "server" { input = terraform_data.disk.id }
-        "#,
-    );
-    assert_snapshot!(apply_order(&plan), @r"
+    assert_snapshot!(apply_order(&plan(TWO_MODULE_INSTANCES)), @r"
     module.app[0].server -> module.app[0].disk
     module.app[1].server -> module.app[1].disk
     ");
@@ -113,19 +88,7 @@ fn opentofu_orders_each_module_instance_on_its_own() {
 #[test]
 fn terraform_orders_across_module_instances() {
     let options = Options { flavor: Some(Flavor::Terraform), ..Options::default() };
-    let plan = plan_with(
-        r#"
-        module "app" {
-          source = "./m"
-          count = 2
-        }
-        #- m/main.tf
-        resource "terraform_data" "disk" {}
-        resource "terraform_data" "server" { input = terraform_data.disk.id }
-        "#,
-        &options,
-    );
-    assert_snapshot!(apply_order(&plan), @r"
+    assert_snapshot!(apply_order(&plan_with(TWO_MODULE_INSTANCES, &options)), @r"
     module.app[0].server -> module.app[0].disk
     module.app[0].server -> module.app[1].disk
     module.app[1].server -> module.app[0].disk
@@ -136,8 +99,7 @@ fn terraform_orders_across_module_instances() {
 #[test]
 fn a_destroy_plan_follows_the_dependencies_of_before() {
     let options = Options { mode: Mode::Destroy, ..Options::default() };
-    let plan = plan_with(
-        r#"
+    let files = r#"
         #- both/main.tf
         resource "terraform_data" "network" {}
         locals { network = terraform_data.network.id }
@@ -145,10 +107,8 @@ fn a_destroy_plan_follows_the_dependencies_of_before() {
           count = 2
           input = local.network
         }
-        "#,
-        &options,
-    );
-    assert_snapshot!(apply_order(&plan), @r"
+        "#;
+    assert_snapshot!(apply_order(&plan_with(files, &options)), @r"
     network (destroy) -> server[0] (destroy)
     network (destroy) -> server[1] (destroy)
     ");
@@ -156,21 +116,14 @@ fn a_destroy_plan_follows_the_dependencies_of_before() {
 
 #[test]
 fn an_edge_between_providers_is_withdrawn_if_it_closes_a_loop() {
-    let plan = plan(
-        r#"
-        #- before/main.tf
-        resource "terraform_data" "proxy" { triggers_replace = 1 }
-        resource "tls_private_key" "key" { algorithm = "ECDSA" }
-        #- main.tf
-        resource "terraform_data" "proxy" { triggers_replace = 2 }
-        resource "tls_private_key" "key" { algorithm = "ED25519" }
-        #- both/main.tf
+    let files = r#"
+        resource "terraform_data" "proxy" { triggers_replace = «1|2» }
+        resource "tls_private_key" "key" { algorithm = "«ECDSA|ED25519»" }
         provider "tls" {
           proxy { url = "http://${terraform_data.proxy.id}" }
         }
-        "#,
-    );
-    assert_snapshot!(apply_order(&plan), @r"
+        "#;
+    assert_snapshot!(apply_order(&plan(files)), @r"
     proxy -> proxy (destroy)
     tls_private_key.key (destroy) -> proxy
     tls_private_key.key -> tls_private_key.key (destroy)
@@ -179,8 +132,7 @@ fn an_edge_between_providers_is_withdrawn_if_it_closes_a_loop() {
 
 #[test]
 fn actions_run_around_their_resource_in_the_order_written() {
-    let plan = plan(
-        r#"
+    let files = r#"
         action "local_command" "drain" {
           config { command = "echo" }
         }
@@ -203,8 +155,8 @@ fn actions_run_around_their_resource_in_the_order_written() {
           }
         }
         resource "terraform_data" "dns" { input = terraform_data.server.id }
-        "#,
-    );
+        "#;
+    let plan = plan(files);
     assert_snapshot!(summary(&plan), @r"
     Create dns
     Create server

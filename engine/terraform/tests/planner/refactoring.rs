@@ -7,8 +7,7 @@ use crate::support::{plan, plan_with, summary};
 
 #[test]
 fn moves_chain_and_cross_modules() {
-    let plan = plan(
-        r#"
+    let files = r#"
         #- before/main.tf
         resource "terraform_data" "oldest" {}
         resource "terraform_data" "counted" {}
@@ -25,9 +24,8 @@ fn moves_chain_and_cross_modules() {
         }
         #- m/main.tf
         resource "terraform_data" "inner" {}
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     NoOp counted[0] | from counted
     NoOp module.app.inner | from oldest
     Assumed existing objects for []
@@ -36,8 +34,7 @@ fn moves_chain_and_cross_modules() {
 
 #[test]
 fn a_move_to_a_taken_address_is_skipped_with_a_warning() {
-    let plan = plan(
-        r#"
+    let files = r#"
         #- before/main.tf
         resource "terraform_data" "old" {}
         #- both/main.tf
@@ -47,9 +44,8 @@ fn a_move_to_a_taken_address_is_skipped_with_a_warning() {
           from = terraform_data.old
           to = terraform_data.new
         }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     NoOp new
     Delete old | Its block is no longer in the configuration.
     Warning at main.tf:2: Object not moved: old stays where it is, because new is taken already.
@@ -60,8 +56,7 @@ fn a_move_to_a_taken_address_is_skipped_with_a_warning() {
 
 #[test]
 fn a_loop_of_moves_is_an_error() {
-    let plan = plan(
-        "
+    let files = "
         moved {
           from = terraform_data.a
           to = terraform_data.b
@@ -70,9 +65,8 @@ fn a_loop_of_moves_is_an_error() {
           from = terraform_data.b
           to = terraform_data.a
         }
-        ",
-    );
-    assert_snapshot!(summary(&plan), @r"
+        ";
+    assert_snapshot!(summary(&plan(files)), @r"
     Error at main.tf:1: Moved blocks form a loop: Each moves an object on from where another puts it, so it has no final address.
       Remove the move that leads back.
     ");
@@ -80,8 +74,7 @@ fn a_loop_of_moves_is_an_error() {
 
 #[test]
 fn a_removed_block_forgets() {
-    let plan = plan(
-        r#"
+    let files = r#"
         #- before/main.tf
         resource "terraform_data" "kept" {}
         #- main.tf
@@ -89,9 +82,8 @@ fn a_removed_block_forgets() {
           from = terraform_data.kept
           lifecycle { destroy = false }
         }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Forget kept | Its block is no longer in the configuration.
     Assumed existing objects for []
     ");
@@ -99,8 +91,7 @@ fn a_removed_block_forgets() {
 
 #[test]
 fn an_import_starts_from_the_existing_object() {
-    let plan = plan(
-        r#"
+    let files = r#"
         resource "terraform_data" "same" {}
         resource "terraform_data" "changed" { input = 1 }
         import {
@@ -112,9 +103,8 @@ fn an_import_starts_from_the_existing_object() {
           to = terraform_data.changed
           id = "b"
         }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Update changed | importing b
     NoOp same | importing a
     ");
@@ -122,15 +112,13 @@ fn an_import_starts_from_the_existing_object() {
 
 #[test]
 fn an_import_needs_a_block() {
-    let plan = plan(
-        r#"
+    let files = r#"
         import {
           to = terraform_data.missing
           id = "a"
         }
-        "#,
-    );
-    assert_snapshot!(summary(&plan), @r"
+        "#;
+    assert_snapshot!(summary(&plan(files)), @r"
     Error at main.tf:1: Import target does not exist: The configuration has no missing to import into.
       Write the resource block, or have it written with --generate-config-out=FILE.
     ");
@@ -153,23 +141,16 @@ fn a_generated_block_holds_nothing_made_up() {
 
 #[test]
 fn a_data_source_keeps_its_stand_in_when_its_module_moves() {
-    let plan = plan(
-        r#"
-        module "new" { source = "./server" }
-        moved {
+    let files = r#"
+        module "«old|new»" { source = "./server" }
+        «|moved {
           from = module.old
           to   = module.new
-        }
-        #- before/main.tf
-        module "old" { source = "./server" }
-        #- both/server/main.tf
+        }»
+        #- server/main.tf
         data "aws_ami" "image" { owners = ["amazon"] }
         resource "aws_instance" "it" { ami = data.aws_ami.image.id }
-        "#,
-    );
-    assert!(
-        summary(&plan).contains("NoOp module.new.aws_instance.it | from module.old"),
-        "{}",
-        summary(&plan)
-    );
+        "#;
+    let summary = summary(&plan(files));
+    assert!(summary.contains("NoOp module.new.aws_instance.it | from module.old"), "{summary}");
 }

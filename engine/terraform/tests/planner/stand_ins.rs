@@ -3,7 +3,7 @@
 use planscope_plan::{Action, Doubt, Plan};
 use planscope_terraform::Options;
 
-use crate::support::plan_with;
+use crate::support::{plan_with, requiring, state};
 
 /// The changes, blind spots and errors, on one line.
 fn verdicts(fixture: &str) -> String {
@@ -46,21 +46,6 @@ const SHARED: &str = r#"
 fn edit(before: &str, after: &str) -> String {
     let block = |body: &str| format!("resource \"terraform_data\" \"it\" {{\n{body}\n}}");
     verdicts(&format!("{}\n#- before/main.tf\n{}{SHARED}", block(after), block(before)))
-}
-
-fn state(resources: &[(&str, &str, &str)]) -> String {
-    let resource = |(ty, name, instances): &(&str, &str, &str)| {
-        let provider = match ty.split_once('_') {
-            Some(("terraform", _)) | None => "terraform.io/builtin/terraform".into(),
-            Some((provider, _)) => format!("registry.opentofu.org/hashicorp/{provider}"),
-        };
-        format!(
-            r#"{{"mode": "managed", "type": "{ty}", "name": "{name}",
-                 "provider": "provider[\"{provider}\"]", "instances": [{instances}]}}"#
-        )
-    };
-    let resources: Vec<String> = resources.iter().map(resource).collect();
-    format!("\n#- state.json\n{{\"version\": 4, \"resources\": [{}]}}", resources.join(","))
 }
 
 #[test]
@@ -188,10 +173,10 @@ fn against_a_state_doubt_follows_modules_triggers_and_unknowns() {
         #- m/main.tf
         resource "terraform_data" "inner" {}"#;
     let state = state(&[
-        ("terraform_data", "source", &stored("prod", "x")),
-        ("terraform_data", "reader", &stored("x", "prod")),
-        ("terraform_data", "watcher", &stored("x", "x")),
-        ("terraform_data", r#"inner", "module": "module.optional[0]"#, &stored("x", "x")),
+        ("terraform_data.source", &stored("prod", "x")),
+        ("terraform_data.reader", &stored("x", "prod")),
+        ("terraform_data.watcher", &stored("x", "x")),
+        ("module.optional[0].terraform_data.inner", &stored("x", "x")),
     ]);
     assert_eq!(
         verdicts(&format!("{config}{state}")),
@@ -203,20 +188,16 @@ fn against_a_state_doubt_follows_modules_triggers_and_unknowns() {
 #[test]
 fn a_state_of_another_major_version_gives_doubts_and_no_invented_change() {
     let plan = |constraint: &str, name: &str, schema_version: u32| {
-        let config = format!(
-            r#"terraform {{
-              required_providers {{
-                aws = {{ source = "hashicorp/aws", version = "{constraint}" }}
-              }}
-            }}
-            provider "aws" {{ region = "eu-north-1" }}
-            resource "aws_cloudwatch_log_group" "g" {{ name = "{name}" }}"#
-        );
+        let config = requiring("hashicorp/aws", constraint)
+            + &format!(
+                r#"provider "aws" {{ region = "eu-north-1" }}
+                resource "aws_cloudwatch_log_group" "g" {{ name = "{name}" }}"#
+            );
         let object = format!(
             r#"{{"schema_version": {schema_version}, "attributes": {{"id": "old", "name": "old",
                  "retention_in_days": 0, "skip_destroy": false, "tags": {{}}, "tags_all": {{}}}}}}"#
         );
-        verdicts(&format!("{config}{}", state(&[("aws_cloudwatch_log_group", "g", &object)])))
+        verdicts(&format!("{config}{}", state(&[("aws_cloudwatch_log_group.g", &object)])))
     };
     assert_eq!(plan("~> 5.0", "old", 0), "");
     assert_eq!(plan(">= 5.0", "old", 0), "");
@@ -248,7 +229,7 @@ fn a_file_that_is_built_later_is_assumed_but_a_wrong_path_is_not() {
 #[test]
 fn a_folder_that_is_built_later_deletes_nothing_for_sure() {
     let config = r#"resource "terraform_data" "page" { for_each = fileset("dist", "**") }"#;
-    let state = state(&[("terraform_data", "page", r#"{"index_key": "a.html", "attributes": {"id": "1"}}"#)]);
+    let state = state(&[("terraform_data.page", r#"{"index_key": "a.html", "attributes": {"id": "1"}}"#)]);
     assert_eq!(verdicts(&format!("{config}{state}")), "doubtful_delete page[\"a.html\"]");
 }
 
@@ -293,7 +274,7 @@ fn a_block_with_no_schema_is_an_object_and_a_list() {
           ]
         }"#;
     let role = r#"{"attributes": {"id": "1", "auth": {"role": {"name": "writer"}}}}"#;
-    for prior in [String::new(), state(&[("acme_account", "main", role)])] {
+    for prior in [String::new(), state(&[("acme_account.main", role)])] {
         let plan = planned(&format!("{config}{prior}"));
         assert_eq!(plan.outputs[0].after.to_string(), r#"["reader", "reader", "reader", "reader"]"#);
         assert!(plan.changes[0].may_replace.iter().all(|it| it.doubt == Doubt::NoPack));
@@ -302,8 +283,7 @@ fn a_block_with_no_schema_is_an_object_and_a_list() {
 
 #[test]
 fn an_element_of_a_set_has_blanks_for_what_it_leaves_out() {
-    let plan = planned(
-        r#"resource "aws_network_acl" "main" {
+    let files = r#"resource "aws_network_acl" "main" {
           vpc_id = "vpc-1"
           egress {
             action    = "deny"
@@ -319,8 +299,8 @@ fn an_element_of_a_set_has_blanks_for_what_it_leaves_out() {
             from_port = 53
             to_port   = 53
           }
-        }"#,
-    );
+        }"#;
+    let plan = planned(files);
     let rule = |index: usize| plan.changes[index].after.to_json()["egress"][0].clone();
     assert_eq!(rule(0)["cidr_block"], "");
     assert!(rule(0)["icmp_code"].is_null());

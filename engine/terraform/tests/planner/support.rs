@@ -1,4 +1,4 @@
-//! One way in for every test: files as one string, and the plan as text.
+//! Plans files that are written as one string, in the format of `planscope_fixture`, and shows the plan as text.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -26,6 +26,31 @@ pub(crate) fn plan_with(fixture: &str, options: &Options) -> Plan {
         (None, None) => Prior::Nothing,
     };
     planscope_terraform::plan(&Inputs { files: &after, prior, catalog: &Catalog::embedded(), options })
+}
+
+/// The file `state.json` of a fixture. Each resource is an address, and its instances as JSON.
+pub(crate) fn state(resources: &[(&str, &str)]) -> String {
+    let resource = |(address, instances): &(&str, &str)| {
+        let (rest, name) = address.rsplit_once('.').unwrap_or_default();
+        let (module, ty) = rest.rsplit_once('.').unwrap_or(("", rest));
+        let provider = match ty.split_once('_') {
+            Some(("terraform", _)) | None => "terraform.io/builtin/terraform".into(),
+            Some((provider, _)) => format!("registry.opentofu.org/hashicorp/{provider}"),
+        };
+        format!(
+            r#"{{"module": "{module}", "mode": "managed", "type": "{ty}", "name": "{name}",
+                 "provider": "provider[\"{provider}\"]", "instances": [{instances}]}}"#
+        )
+    };
+    let resources: Vec<String> = resources.iter().map(resource).collect();
+    format!("\n#- state.json\n{{\"version\": 4, \"resources\": [{}]}}", resources.join(","))
+}
+
+/// A `terraform` block of five lines that requires this version of a provider, such as `hashicorp/aws`.
+pub(crate) fn requiring(source: &str, version: &str) -> String {
+    let (_, name) = source.split_once('/').unwrap_or_default();
+    let entry = format!(r#"{name} = {{ source = "{source}", version = "{version}" }}"#);
+    format!("terraform {{\n required_providers {{\n {entry}\n }}\n}}\n")
 }
 
 /// Each change, output and check on a line, then the diagnostics and assumptions.

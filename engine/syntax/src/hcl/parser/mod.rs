@@ -39,6 +39,14 @@ pub fn parse_traversal(text: &str) -> Option<Traversal> {
     expr.to_traversal().filter(|_| errors.is_empty())
 }
 
+/// [`parse_traversal`] for the content of a string. Each part gets `span`, that of the whole string.
+pub fn parse_traversal_at(text: &str, span: Span) -> Option<Traversal> {
+    let mut traversal = parse_traversal(text)?;
+    traversal.root.span = span;
+    traversal.steps.make_mut().iter_mut().for_each(|step| step.span = span);
+    Some(traversal)
+}
+
 /// Says that parsing failed. The error is in `Parser::diagnostics`, unless it was muted as a consequence of an
 /// earlier one.
 struct Failed;
