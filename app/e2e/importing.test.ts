@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { pickWith } from "./disk.ts";
 import { test, type Visitor } from "./harness.ts";
-import { says } from "./learner.ts";
 
 const SAMPLES = fileURLToPath(new URL("../../engine/import/tests/json/samples/", import.meta.url));
 const sample = (name: string) => readFileSync(SAMPLES + name, "utf8");
@@ -50,7 +49,7 @@ test("indenting the plan gives each change a line of its own", async (user) => {
 
 test("a state file alone is shown for what it holds, until it has a configuration", async (user) => {
   await user.paste(sample("site.tfstate"));
-  await says(user, "Read as a state file");
+  await band(user).getByText("Read as a state file").waitFor();
   await user.select("terraform_data.network (expand)");
   await user.inspector.getByText("terraform.tfstate:1").first().waitFor();
   await user.click("After");
@@ -61,7 +60,7 @@ test("a state file alone is shown for what it holds, until it has a configuratio
 
 test("a state shows what exists, and a truncated plan says where it stops", async (user) => {
   await user.paste(sample("state.json"));
-  await says(user, "Read as a state file");
+  await band(user).getByText("Read as a state file").waitFor();
   await user.assertOrder("terraform_data.network (expand)", "terraform_data.monitor (expand)");
   assert.equal(await user.button("Apply order").count(), 0);
   await user.click("Objects");

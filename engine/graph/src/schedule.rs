@@ -46,6 +46,7 @@ impl<N, R> Graph<N, R> {
             if running.peek().is_none_or(|&Reverse((end, _))| end > time) {
                 if let Some(node) = ready_without_slot.pop_front() {
                     events.push(Progress { time, node, stage: Stage::Started });
+                    // It is due now, so it finishes in this turn and never counts against the slots.
                     running.push(Reverse((time, node)));
                 } else {
                     let free_slots = parallelism.get() - running.len();

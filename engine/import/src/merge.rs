@@ -77,7 +77,7 @@ impl Merger {
         let mut kept: Vec<PrintedPlan> = Vec::new();
         for mut printed in plans {
             if printed.is_empty() {
-                // A pull-request comment repeats the counts outside the plan.
+                // A pull-request comment repeats the counts outside the plan. That is no plan cut short, so it gets no warning.
                 if counts(&printed).is_some_and(|counts| listed.contains(&counts)) {
                     (printed.totals, printed.stops_at) = (None, None);
                 }

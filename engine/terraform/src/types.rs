@@ -7,7 +7,6 @@ use std::sync::Arc;
 use ecow::eco_format;
 use planscope_address::{Resource, ResourceMode};
 use planscope_config::address::ProviderSource;
-
 use planscope_plan::ProviderUse;
 use planscope_providers::{Catalog, Provider, ResourceType, TypeKind};
 use planscope_syntax::Diagnostic;

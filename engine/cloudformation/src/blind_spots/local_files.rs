@@ -64,8 +64,9 @@ const PACKAGED: &[(&str, &str)] = &[
     ("AWS::Serverless::StateMachine", "Properties/DefinitionUri"),
     ("AWS::StepFunctions::StateMachine", "Properties/DefinitionS3Location"),
 ];
-/// The keys in `PACKAGED` that lead to a nested template. All the others lead to an artefact.
-const NESTED_TEMPLATE_KEYS: [&str; 2] = ["Properties/TemplateURL", "Properties/Location"];
+/// The types in `PACKAGED` whose path leads to a nested template. All the others lead to an artefact.
+const NESTING: [&str; 3] =
+    ["AWS::CloudFormation::Stack", "AWS::CloudFormation::StackSet", "AWS::Serverless::Application"];
 const FUNCTION: &str = "AWS::Serverless::Function";
 
 /// A local path as it is written in a template.
@@ -138,9 +139,8 @@ fn packaged_values<'a>(declaration: &RawDeclaration<'a>) -> Vec<(&'a Node, PathK
     // Resources inside an `Fn::ForEach` are nested, so every object is searched.
     for object in declaration.objects() {
         let Some(type_name) = object.get("Type").and_then(scalar) else { continue };
-        for (_, keys) in PACKAGED.iter().filter(|(packaged, _)| type_name == *packaged) {
-            let content =
-                if NESTED_TEMPLATE_KEYS.contains(keys) { PathKind::Template } else { PathKind::Artefact };
+        for (packaged, keys) in PACKAGED.iter().filter(|(packaged, _)| type_name == *packaged) {
+            let content = if NESTING.contains(packaged) { PathKind::Template } else { PathKind::Artefact };
             values.extend(follow(object, keys).into_iter().map(|node| (node, content)));
         }
     }

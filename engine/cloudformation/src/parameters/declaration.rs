@@ -68,10 +68,7 @@ impl ParameterDeclaration {
             type_name: written.map_or("String".into(), |it| it.value),
             default: default.filter(|_| !is_withheld).and_then(text),
             is_withheld,
-            no_echo: body
-                .get("NoEcho")
-                .and_then(scalar)
-                .is_some_and(|flag| flag.eq_ignore_ascii_case("true")),
+            no_echo: is_no_echo(body),
             body: body.clone(),
         }
     }
@@ -169,4 +166,8 @@ impl ParameterDeclaration {
                 .map(|limit| (max, format!("be at most {limit}{unit}")))
         }
     }
+}
+
+fn is_no_echo(body: &Node) -> bool {
+    body.get("NoEcho").and_then(scalar).is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
 }

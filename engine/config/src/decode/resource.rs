@@ -17,10 +17,11 @@ const CHECK: BlockSchema = BlockSchema { arguments: &[], blocks: &["assert", "da
 
 impl Decoder {
     pub(super) fn resource(&mut self, block: &Block, mode: ResourceMode, check: Option<&EcoString>) {
-        let (what, schema) =
-            if mode == ResourceMode::Data { ("data source", &DATA) } else { ("resource", &RESOURCE) };
-        let type_name = self.name(block, 0, &format!("{what} type"));
-        let name = self.name(block, 1, &format!("{what} name"));
+        let (what, labels, schema) = match mode {
+            ResourceMode::Data => ("data source", ["data source type", "data source name"], &DATA),
+            _ => ("resource", ["resource type", "resource name"], &RESOURCE),
+        };
+        let [type_name, name] = [0, 1].map(|index| self.name(block, index, labels[index]));
         let address = address::Resource { mode, type_name, name };
         self.misplaced_meta(block, schema);
         let (lifecycle, enabled) = self.lifecycle(&block.body, &address);

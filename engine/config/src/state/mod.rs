@@ -42,7 +42,7 @@ pub struct StateObject {
     pub schema_version: u64,
     /// The attributes, with the types that JSON implies. Only the provider's schema knows the real types.
     pub attributes: planscope_value::Value,
-    /// A path into a set stops at the set, because the file names the element by its value.
+    /// The file names a set's element by its value, so such a path stops at the set and marks all of it.
     pub sensitive_paths: Vec<Vec<PathStep>>,
     /// Positions in [`State::dependencies`].
     pub dependencies: Box<[u32]>,

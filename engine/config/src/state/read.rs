@@ -146,7 +146,11 @@ impl<'a> StateReader<'a> {
             return Err(damaged(eco_format!("{address}{key} has no attributes.")));
         };
         let paths = file.sensitive_attributes.into_iter().flatten();
-        let listed = file.dependencies.into_iter().flatten().map(|text| self.dependency(text));
+        let listed = file.dependencies.unwrap_or_default();
+        let mut dependencies = Vec::with_capacity(listed.len());
+        for text in listed {
+            dependencies.push(self.dependency(text)?);
+        }
         Ok(StateObject {
             key,
             deposed: Some(file.deposed).filter(|key| !key.is_empty()),
@@ -156,7 +160,7 @@ impl<'a> StateReader<'a> {
             schema_version: file.schema_version,
             attributes,
             sensitive_paths: paths.map(|path| path.into_iter().map_while(path_step).collect()).collect(),
-            dependencies: listed.collect::<Result<_, _>>()?,
+            dependencies: dependencies.into(),
         })
     }
 

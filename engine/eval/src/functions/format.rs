@@ -35,9 +35,8 @@ fn formatlist(args: &Args) -> Outcome {
         }
         length = length.or(own);
     }
-    let is_open =
-        |value: &Value| value.may_become_sequence() || value.is_known() && !value.has_known_length();
-    if args.iter().any(is_open) {
+    let is_set_with_unknowns = |value: &Value| value.is_known() && !value.has_known_length();
+    if args.iter().any(|value| value.may_become_sequence() || is_set_with_unknowns(value)) {
         return Ok(args.unknown(Type::list(Type::String)));
     }
     let mut total = 0;

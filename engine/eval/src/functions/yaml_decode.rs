@@ -1,6 +1,6 @@
 //! `yamldecode`. Like the real tools, it reads unquoted scalars by a mix of the rules of YAML 1.1 and 1.2.
 //!
-//! It does not use `planscope_syntax::yaml`, whose rules for tags, merges, keys and scalars are CloudFormation's.
+//! It does not use `planscope_syntax::yaml::parse`, whose rules for tags, merges, keys and scalars are CloudFormation's.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -9,7 +9,7 @@ use ecow::{EcoString, eco_format};
 use itertools::Itertools;
 use jiff::civil::DateTime;
 use planscope_syntax::MAX_NESTING;
-use planscope_syntax::yaml::Realigned;
+use planscope_syntax::yaml::{Realigned, Tree};
 use planscope_value::{Number, Type, Value, convert};
 use regex_lite::Regex;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
@@ -37,7 +37,7 @@ fn yamldecode(args: &Args) -> Outcome {
 }
 
 fn decode(source: &str, args: &Args) -> Outcome {
-    let mut builder = Builder::default();
+    let mut tree = Tree::default();
     // The parser ends a block scalar with a line break even if the text has none, so that break is removed again
     // below.
     let open_end = (!source.ends_with(['\n', '\r'])).then(|| source.chars().count());
@@ -56,61 +56,40 @@ fn decode(source: &str, args: &Args) -> Outcome {
         }
         // A merge copies all the entries of its alias, however short its own text is.
         if let Event::Alias(anchor) = &event {
-            args.hold(builder.anchors.get(anchor).map_or(0, Value::own_footprint))?;
+            args.hold(tree.aliased(*anchor).map_or(0, Value::own_footprint))?;
         }
-        builder.take(event).map_err(|reason| fail(span.start.line(), &reason))?;
+        take(&mut tree, event).map_err(|reason| fail(span.start.line(), &reason))?;
     }
-    let document = builder.document.ok_or_else(|| bad_argument(0, "it holds no YAML document"))?;
+    let document = tree.root.ok_or_else(|| bad_argument(0, "it holds no YAML document"))?;
     limits::check(&document).map_err(FunctionError::fatal)?;
     Ok(document)
 }
 
-#[derive(Default)]
-struct Builder {
-    /// The anchor and the nodes so far of each collection that is still open.
-    open: Vec<(usize, Vec<Value>)>,
-    anchors: BTreeMap<usize, Value>,
-    document: Option<Value>,
-}
-
-impl Builder {
-    fn take(&mut self, event: Event) -> Parsed<()> {
-        let (anchor, node) = match event {
-            Event::DocumentStart(..) if self.document.is_some() => {
-                return Err("only one document is allowed".into());
+/// Adds one event to the tree, which keeps the anchor of each open collection.
+fn take(tree: &mut Tree<Value, usize>, event: Event) -> Parsed<()> {
+    let (anchor, node) = match event {
+        Event::DocumentStart(..) if tree.root.is_some() => return Err("only one document is allowed".into()),
+        Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
+            if !matches!(tag.as_deref().map(tag_name).transpose()?.as_deref(), None | Some("seq" | "map")) {
+                return Err("the tag does not suit a collection".into());
             }
-            Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
-                if !matches!(tag.as_deref().map(tag_name).transpose()?.as_deref(), None | Some("seq" | "map"))
-                {
-                    return Err("the tag does not suit a collection".into());
-                }
-                self.open.push((anchor, Vec::new()));
-                return if self.open.len() > MAX_NESTING { Err(too_deep()) } else { Ok(()) };
-            }
-            Event::SequenceEnd | Event::MappingEnd => {
-                let (anchor, nodes) = self.open.pop().unwrap_or_default();
-                let value = if event == Event::MappingEnd { mapping(nodes)? } else { Value::tuple(nodes) };
-                (anchor, value)
-            }
-            Event::Alias(anchor) => {
-                (0, self.anchors.get(&anchor).ok_or("an alias is inside its own anchor")?.clone())
-            }
-
-            Event::Scalar(text, style, anchor, tag) => (anchor, scalar(&text, style, tag.as_deref())?),
-            _ => return Ok(()),
-        };
-
-        // Aliases can nest one deep value inside another, so the depth of open collections is not enough to check.
-        if node.depth() as usize > MAX_NESTING {
-            return Err(too_deep());
+            tree.open.push((anchor, Vec::new()));
+            return if tree.open.len() > MAX_NESTING { Err(too_deep()) } else { Ok(()) };
         }
-        self.anchors.extend((anchor != 0).then(|| (anchor, node.clone())));
-        match self.open.last_mut() {
-            Some((_, nodes)) => nodes.push(node),
-            None => self.document = Some(node),
+        Event::SequenceEnd | Event::MappingEnd => {
+            let (anchor, nodes) = tree.open.pop().unwrap_or_default();
+            (anchor, if event == Event::MappingEnd { mapping(nodes)? } else { Value::tuple(nodes) })
         }
-        Ok(())
+        Event::Alias(anchor) => (0, tree.aliased(anchor).ok_or("an alias is inside its own anchor")?.clone()),
+        Event::Scalar(text, style, anchor, tag) => (anchor, scalar(&text, style, tag.as_deref())?),
+        _ => return Ok(()),
+    };
+    // Aliases can nest one deep value inside another, so the depth of open collections is not enough to check.
+    if node.depth() as usize > MAX_NESTING {
+        return Err(too_deep());
     }
+    tree.add(node, anchor);
+    Ok(())
 }
 
 fn too_deep() -> EcoString {

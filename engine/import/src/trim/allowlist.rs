@@ -11,6 +11,8 @@ use crate::raw::{self, Members};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Allowlist {
+    /// Keeps any value unchanged.
+    Whole,
     /// Keeps a string, a number or a boolean.
     Scalar,
     /// Keeps only the fact that there is a value.
@@ -55,16 +57,15 @@ impl Allowlist {
     pub(crate) fn keep<'a>(&self, raw: &'a RawValue) -> Option<TrimmedJson<'a>> {
         Some(match self {
             _ if raw.get() == "null" => TrimmedJson::Raw(raw),
-
             Self::Scalar if raw.get().starts_with(['{', '[']) => return None,
-            Self::Scalar => TrimmedJson::Raw(raw),
+            Self::Whole | Self::Scalar => TrimmedJson::Raw(raw),
             Self::Present => TrimmedJson::Text(NOT_SHARED),
             Self::Fields(fields) => {
                 let members: &BTreeMap<String, &RawValue> = &raw::parse(raw)?;
                 let kept = fields.iter().flat_map(|field| {
                     let (names, shape) = match field {
                         Field::Scalars(names) => (*names, Self::Scalar),
-                        Field::Whole(names) => (*names, Self::With(|raw| Some(TrimmedJson::Raw(raw)))),
+                        Field::Whole(names) => (*names, Self::Whole),
                         Field::Object(name, fields) => (slice::from_ref(name), Self::Fields(fields)),
                         Field::Member(name, shape) => (slice::from_ref(name), **shape),
                     };

@@ -25,7 +25,9 @@ impl SeededRng {
 
     pub(crate) fn text(&mut self, alphabet: &str, length: usize) -> String {
         let letters: Vec<char> = alphabet.chars().collect();
-        (0..length).filter_map(|_| letters.get(self.below(letters.len() as u64) as usize)).collect()
+        let mut text = String::with_capacity(length);
+        text.extend((0..length).filter_map(|_| letters.get(self.below(letters.len() as u64) as usize)));
+        text
     }
 
     pub(crate) fn uuid(&mut self, version: u8) -> String {

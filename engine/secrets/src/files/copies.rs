@@ -100,13 +100,13 @@ pub(super) fn add_copies(
     };
     let copies: Vec<_> = matcher.find_encoded_too(content).filter(|(range, _)| is_in_text(range)).collect();
     notes.occurrences.extend(copies.into_iter().filter_map(|(range, value)| {
-        Some(Occurrence::bare(range, value, secrets.get(value)?.clone(), CopyScope::Anywhere))
+        Some(Occurrence::bare(range, value.clone(), secrets.get(value)?.clone(), CopyScope::Anywhere))
     }));
 }
 
 pub(super) fn add_equal_strings(content: &str, notes: &mut InputNotes, secrets: &Causes) {
     notes.occurrences.extend(notes.strings.iter().filter_map(|(range, value)| {
         let (value, cause) = secrets.get_key_value(value.as_ref()?)?;
-        Some(Occurrence::of_string(content, range.clone(), value, cause))
+        Some(Occurrence::of_string(content, range.clone(), value.clone(), cause))
     }));
 }

@@ -169,7 +169,7 @@ impl DataWalk<'_> {
         }
         let reason = if place.context.is_secret() { SecretReason::Named } else { SecretReason::Planned };
         let cause = place.cause.clone().unwrap_or_else(|| SecretCause::new(reason, place.key));
-        let mut occurrence = Occurrence::of_string(self.content, node.span.range(), value, &cause);
+        let mut occurrence = Occurrence::of_string(self.content, node.span.range(), value.clone(), &cause);
         // A state or plan marks every value that a secret went into. Many of those are ordinary names, which must
         // stay elsewhere.
         occurrence.copies = match place.context {

@@ -117,19 +117,30 @@ fn comments_in<'a>(code: &'a str, marks: &[&str]) -> Vec<&'a str> {
 
 impl Occurrence {
     /// An occurrence that is replaced as it stands, with no quotes added.
-    pub(super) fn bare(range: Range<usize>, value: &str, cause: SecretCause, copies: CopyScope) -> Self {
+    pub(super) fn bare(
+        range: Range<usize>,
+        value: impl Into<EcoString>,
+        cause: SecretCause,
+        copies: CopyScope,
+    ) -> Self {
         Self { range, value: value.into(), is_quoted: false, cause, copies }
     }
 
     /// An occurrence that covers a whole string. `range` includes any quotes.
-    pub(super) fn of_string(content: &str, range: Range<usize>, value: &str, cause: &SecretCause) -> Self {
+    pub(super) fn of_string(
+        content: &str,
+        range: Range<usize>,
+        value: impl Into<EcoString>,
+        cause: &SecretCause,
+    ) -> Self {
+        let value = value.into();
         // The span of a YAML block runs up to the next key, so its trailing white space is cut off.
         let written = content.get(range.clone()).unwrap_or_default().trim_end();
         let is_quoted = written != value.trim_end();
         let range = range.start..range.start + written.len();
         let is_certain = matches!(cause.reason, SecretReason::Declared | SecretReason::Marked);
         let copies = if is_certain { CopyScope::Anywhere } else { CopyScope::IfUnusual };
-        Self { range, value: value.into(), is_quoted, cause: cause.clone(), copies }
+        Self { range, value, is_quoted, cause: cause.clone(), copies }
     }
 }
 

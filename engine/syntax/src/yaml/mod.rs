@@ -5,6 +5,7 @@
 
 mod realign;
 mod scalar;
+mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +14,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
 
 pub use self::realign::Realigned;
 use self::scalar::{integer, typed};
+pub use self::tree::Tree;
 use crate::json::{Kind, Node, Text};
 use crate::{Diagnostic, FileId, MAX_NESTING, Span, grouped};
 
@@ -79,12 +81,10 @@ fn build(
     let mut builder = Builder {
         text,
         long_form,
-        open: Vec::new(),
-        anchors: BTreeMap::new(),
+        tree: Tree::default(),
         copied: 0,
         previous_end: origin(0),
         features: Features::new(),
-        document: None,
     };
     for event in Parser::new_from_str(body) {
         let (event, place) =
@@ -92,7 +92,8 @@ fn build(
         let start = locate(place.start.index());
         builder.take(event, Span::new(file, start, locate(place.end.index()).max(start)))?;
     }
-    Ok((builder.document.unwrap_or(Node { kind: Kind::Null, span: Span::new(file, 0, 0) }), builder.features))
+    let empty = Node { kind: Kind::Null, span: Span::new(file, 0, 0) };
+    Ok((builder.tree.root.map_or(empty, |root| root.node), builder.features))
 }
 
 fn invalid(error: &ScanError, text: &str, file: FileId, offset: usize) -> Diagnostic {
@@ -124,21 +125,18 @@ struct Builder<'a> {
     text: &'a str,
     long_form: LongForm<'a>,
     features: Features,
-    open: Vec<Collection>,
-    anchors: BTreeMap<usize, Measured>,
+    tree: Tree<Measured, Collection>,
     copied: usize,
     /// The end of the previous event. A node's tag lies between this offset and the node's content.
     previous_end: usize,
-    document: Option<Node>,
 }
 
-/// A sequence or mapping that is still open. In a mapping, keys and values alternate in `items`.
+/// A sequence or mapping that is still open.
 struct Collection {
     start: Span,
     anchor: usize,
     tag: Option<Text>,
     is_mapping: bool,
-    items: Vec<Measured>,
 }
 
 #[derive(Clone)]
@@ -167,16 +165,16 @@ impl Builder<'_> {
         };
         match event {
             Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
-                check_depth(self.open.len() + 1, span)?;
+                check_depth(self.tree.open.len() + 1, span)?;
                 let tag = self.local_tag(tag.as_deref(), span);
-                self.open.push(Collection { start: span, anchor, tag, is_mapping, items: Vec::new() });
+                self.tree.open.push((Collection { start: span, anchor, tag, is_mapping }, Vec::new()));
             }
             Event::SequenceEnd | Event::MappingEnd => self.close(span)?,
             Event::Scalar(value, style, anchor, tag) => {
                 self.scalar(&value, style, anchor, tag.as_deref(), span)?
             }
             Event::Alias(anchor) => {
-                let found = self.anchors.get(&anchor).cloned();
+                let found = self.tree.aliased(anchor).cloned();
                 let mut copy = found.ok_or_else(|| problem("This alias is inside its own anchor.", span))?;
                 self.count_copy(copy.size, span)?;
                 copy.node.span = span;
@@ -220,7 +218,8 @@ impl Builder<'_> {
             span = Span::new(span.file, end, end);
         }
         let value = if is_absent { "" } else { value };
-        let is_key = self.open.last().is_some_and(|open| open.is_mapping && open.items.len() % 2 == 0);
+        let is_key =
+            self.tree.open.last().is_some_and(|(open, items)| open.is_mapping && items.len() % 2 == 0);
         let is_text = !is_plain || is_key || local.is_some() || tag.is_some_and(|tag| tag.suffix == "str");
         let kind = (!is_text).then(|| typed(value)).flatten();
         if is_key && value == "<<" {
@@ -234,7 +233,7 @@ impl Builder<'_> {
     }
 
     fn close(&mut self, end: Span) -> Result<(), Diagnostic> {
-        let Some(Collection { start, anchor, tag, is_mapping, items }) = self.open.pop() else {
+        let Some((Collection { start, anchor, tag, is_mapping }, items)) = self.tree.open.pop() else {
             return Ok(());
         };
         let size = items.iter().map(|item| item.size).sum::<usize>() + 1;
@@ -262,17 +261,16 @@ impl Builder<'_> {
         check_depth(item.depth, span)?;
         if anchor != 0 {
             self.count_copy(item.size, span)?;
-            self.anchors.insert(anchor, item.clone());
         }
-        match self.open.last_mut() {
-            Some(parent) => parent.items.push(item),
-            None if item.node.kind == Kind::Null => {}
-            None if self.document.is_none() => self.document = Some(item.node),
-            None => {
-                let error = problem("A second document starts here, and only one is allowed.", span);
-                return Err(error.with_hint("Remove the \"---\" above it, or what comes before that."));
-            }
+        if self.tree.open.is_empty() && item.node.kind == Kind::Null {
+            // An empty document, as after a closing "---", does not count.
+            return Ok(());
         }
+        if self.tree.root.is_some() && self.tree.open.is_empty() {
+            let error = problem("A second document starts here, and only one is allowed.", span);
+            return Err(error.with_hint("Remove the \"---\" above it, or what comes before that."));
+        }
+        self.tree.add(item, anchor);
         Ok(())
     }
 

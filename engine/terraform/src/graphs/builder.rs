@@ -139,7 +139,6 @@ impl<'a> Builder<'a> {
             _ => {
                 let address = step.planned.change.address.block();
                 let kind = NodeKind::Block { mode: address.mode(), changes: EcoVec::new() };
-
                 let span = self.graph.node(block).span;
                 let node = self.graph.add_node(Node::new(&address, Suffix::Expand, kind, span));
                 self.local_blocks.push((id, module, node));

@@ -40,7 +40,6 @@ impl Walk<'_> {
     /// Whether the values may be the same once real values replace the stand-ins.
     pub(super) fn may_be_unchanged(&self, address: &str, before: &Value, after: &Value) -> bool {
         let is_in_doubt = |origin: &Origin| self.doubts.updates.contains_key(&origin.address);
-
         let has_guess = !(before.deep_marks().is_exact() && after.deep_marks().is_exact());
         // An attribute that the provider computes anew is a result of the change, never its cause.
         let is_sure_to_wait = |origin: &Origin| origin.address != address && !is_in_doubt(origin);

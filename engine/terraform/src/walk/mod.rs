@@ -361,7 +361,6 @@ impl<'a> Walk<'a> {
             checks: self.checks.all,
             variables,
             applied_outputs,
-
             values: self.values,
             budget: self.budget.remainder(),
             ..self.results

@@ -137,7 +137,6 @@ impl EvalContext<'_> {
         for step in address.steps() {
             let Some(instance) = parent else { return Presence::Undecided };
             let module = self.values[instance].module;
-
             if !self.declarations.configuration[module].module.calls.contains_key(&step.name) {
                 return Presence::Gone;
             }

@@ -57,7 +57,8 @@ impl Expansion {
             ExpansionKind::Single => values.into_iter().next().unwrap_or(Value::NULL),
             ExpansionKind::Count => Value::tuple(values),
             ExpansionKind::ForEach => {
-                Value::object(self.repeats.iter().filter_map(|it| it.key.as_string().cloned()).zip(values))
+                let pairs = self.repeats.iter().zip(values);
+                Value::object(pairs.filter_map(|(it, value)| Some((it.key.as_string()?.clone(), value))))
             }
             ExpansionKind::Undecided => unknown(Type::Dynamic, address),
         };

@@ -2,7 +2,7 @@
 
 use planscope_providers::pack::{PackedType, Verdict, Verdicts};
 
-use crate::probe::{FieldChange, Seen};
+use crate::probe::{Seen, Step};
 use crate::schema::{Field, Form};
 
 pub(crate) fn conclude(field: &Field, seen: &Seen) -> Verdicts {
@@ -13,15 +13,8 @@ pub(crate) fn conclude(field: &Field, seen: &Seen) -> Verdicts {
             verdict => Some(verdict),
         }
     };
-    let [mut raise, mut lower, set, unset, unknown, wander] = [
-        FieldChange::Raise,
-        FieldChange::Lower,
-        FieldChange::Set,
-        FieldChange::Unset,
-        FieldChange::Unknown,
-        FieldChange::Wander,
-    ]
-    .map(measured);
+    let [mut raise, mut lower, set, unset, unknown, wander] =
+        [Step::Raise, Step::Lower, Step::Set, Step::Unset, Step::Unknown, Step::Wander].map(measured);
 
     // Strings have no order, so if the answers differ, the verdict depends on the values. For a collection,
     // `Wander` swaps an element, which should be no worse than adding or removing one.
@@ -35,7 +28,7 @@ pub(crate) fn conclude(field: &Field, seen: &Seen) -> Verdicts {
     // Most attributes replace always or never, so an unmeasured step gets the verdict of the other steps.
     let usual = agree([raise, lower, set, unset].into_iter().flatten()).or(unknown).unwrap_or_default();
     let unset_is_ignored =
-        unset.is_none() && seen.verdicts.contains_key(&FieldChange::Unset) && raise.or(set).is_some();
+        unset.is_none() && seen.verdicts.contains_key(&Step::Unset) && raise.or(set).is_some();
     Verdicts {
         raise: raise.unwrap_or(usual),
         lower: lower.unwrap_or(usual),
@@ -59,11 +52,7 @@ mod tests {
 
     use super::*;
 
-    fn concluded(
-        kind: PackedType,
-        answers: &[(FieldChange, Verdict)],
-        in_company: &[FieldChange],
-    ) -> Verdicts {
+    fn concluded(kind: PackedType, answers: &[(Step, Verdict)], in_company: &[Step]) -> Verdicts {
         let (form, presence) = (Form::Plain(kind), Presence::Optional);
         let field = Field { name: "a".into(), form, presence, sensitive: false, write_only: false };
         let verdicts = answers.iter().map(|&(step, verdict)| (step, [verdict].into())).collect();
@@ -75,7 +64,7 @@ mod tests {
 
     #[test]
     fn a_direction_decides_for_a_number_but_not_for_a_string() {
-        let answers = [(FieldChange::Raise, Verdict::Update), (FieldChange::Lower, Verdict::Replace)];
+        let answers = [(Step::Raise, Verdict::Update), (Step::Lower, Verdict::Replace)];
         let number = concluded(PackedType::Number, &answers, &[]);
         assert_eq!(
             (number.raise, number.lower, number.set),
@@ -86,14 +75,13 @@ mod tests {
 
     #[test]
     fn replacing_only_in_company_is_conditional() {
-        let verdicts =
-            concluded(PackedType::String, &[(FieldChange::Raise, Verdict::Update)], &[FieldChange::Raise]);
+        let verdicts = concluded(PackedType::String, &[(Step::Raise, Verdict::Update)], &[Step::Raise]);
         assert_eq!(verdicts.raise, Verdict::Conditional);
     }
 
     #[test]
     fn a_change_that_was_ignored_is_no_verdict() {
-        let answers = [(FieldChange::Raise, Verdict::Ignored), (FieldChange::Unset, Verdict::Ignored)];
+        let answers = [(Step::Raise, Verdict::Ignored), (Step::Unset, Verdict::Ignored)];
         assert_eq!(concluded(PackedType::String, &answers, &[]), always(Verdict::NotMeasured));
     }
 }

@@ -48,8 +48,9 @@ fn assert_no_leak(project: &Project, seed: u64, line: &str) -> String {
     assert!(run.code <= 1 && !said.is_empty(), "seed {seed}, {line}: exit {}", run.code);
     if holds_marker(&said) {
         let places: Vec<&str> = said.lines().filter(|line| holds_marker(line)).collect();
-        let linked = said.contains("#v1.").then(|| link_in(&said).workspace);
-        panic!("seed {seed}, {line}:\n{}\n{linked:#?}", places.join("\n"));
+        // Printed first, since reading the link may panic too.
+        println!("seed {seed}, {line}:\n{}", places.join("\n"));
+        panic!("A secret leaks. {:#?}", said.contains("#v1.").then(|| link_in(&said).workspace));
     }
     run.stderr
 }

@@ -125,7 +125,8 @@ impl Flow<'_> {
         // A stray quote, as in `""hunter2"`, parses as an empty string with the secret after it.
         let is_cut = text.is_broken && demand.context.is_secret() && value.is_empty();
         if let Some(cause) = demand.cause.as_ref().filter(|_| is_cut || demand.context.hides(value)) {
-            let mut occurrence = Occurrence::of_string(text.input.content, expr.span.range(), value, cause);
+            let mut occurrence =
+                Occurrence::of_string(text.input.content, expr.span.range(), value.clone(), cause);
             occurrence.is_quoted &= !matches!(expr.kind, ExprKind::Number(_));
             self.add(scope, occurrence, demand);
         }
@@ -201,7 +202,7 @@ impl Flow<'_> {
         let place = (scope.text, traversal.span());
         if let Some(cause) = demand.cause.as_ref().filter(|_| is_secret && lacks_quotes(traversal)) {
             let (range, value) = (place.1.range(), traversal.to_string());
-            let occurrence = Occurrence::bare(range, &value, cause.clone(), CopyScope::None);
+            let occurrence = Occurrence::bare(range, value, cause.clone(), CopyScope::None);
             return self.add(scope, occurrence, demand);
         }
         for (declaration, rest) in self.resolve(traversal, scope, demand) {

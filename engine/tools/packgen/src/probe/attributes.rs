@@ -2,7 +2,7 @@
 
 use planscope_providers::pack::{Presence, Verdict};
 
-use super::{Effect, FieldChange, Prober, Site, State, is_within};
+use super::{Effect, Prober, Site, State, Step, is_within};
 use crate::plugin::Complaint;
 use crate::schema::Field;
 use crate::tree::Tree;
@@ -18,7 +18,7 @@ pub(super) struct Subject<'a> {
 
 /// The result of one step of [`Prober::tour`].
 struct Leg {
-    step: FieldChange,
+    step: Step,
     /// The names of the attributes that took part.
     moved: Vec<String>,
     outcome: Result<Effect, Vec<Complaint>>,
@@ -63,7 +63,7 @@ impl<'a> Prober<'a> {
                 effect.replaced.iter().all(|replaced| paths.iter().any(|path| is_within(replaced, path)))
                     && site
                         .side_effects(&fields, effect)
-                        .all(|path| leg.step == FieldChange::Unknown && path == "tags_all")
+                        .all(|path| leg.step == Step::Unknown && path == "tags_all")
             }
             Err(_) => false,
         };
@@ -99,7 +99,7 @@ impl<'a> Prober<'a> {
                 self.seen(site, field).replaced_in_company.insert(step);
                 doubtful = true;
             }
-            let kept = step == FieldChange::Unset && field.presence == Presence::OptionalComputed;
+            let kept = step == Step::Unset && field.presence == Presence::OptionalComputed;
             doubtful |= verdict == Verdict::Ignored && !kept;
             updates.push((step, verdict));
         }
@@ -134,7 +134,7 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// Changes all the subjects together through every [`FieldChange`]. With several subjects, it stops at the
+    /// Changes all the subjects together through every [`Step`]. With several subjects, it stops at the
     /// provider's first error.
     fn tour(&mut self, site: &Site<'a>, base: &State, subjects: &[Subject<'a>]) -> Vec<Leg> {
         let mut legs: Vec<Leg> = Vec::new();
@@ -158,24 +158,20 @@ impl<'a> Prober<'a> {
             reached
         };
         let first = |subject: &Subject<'_>| subject.values.first().cloned();
-        if let Some(at_a) = go(FieldChange::Set, base, &|subject| first(subject).filter(|_| subject.optional))
-        {
-            if let Some(mut state) = go(FieldChange::Raise, &at_a, &|subject| subject.values.get(1).cloned())
-            {
-                go(FieldChange::Lower, &state, &|subject| {
-                    first(subject).filter(|_| subject.values.len() > 1)
-                });
+        if let Some(at_a) = go(Step::Set, base, &|subject| first(subject).filter(|_| subject.optional)) {
+            if let Some(mut state) = go(Step::Raise, &at_a, &|subject| subject.values.get(1).cloned()) {
+                go(Step::Lower, &state, &|subject| first(subject).filter(|_| subject.values.len() > 1));
                 for index in 2..subjects.iter().map(|subject| subject.values.len()).max().unwrap_or(0) {
                     let from = if index == 2 { &at_a } else { &state };
-                    state = go(FieldChange::Wander, from, &|subject| subject.values.get(index).cloned())
+                    state = go(Step::Wander, from, &|subject| subject.values.get(index).cloned())
                         .unwrap_or(state);
                 }
             }
             let may_be_unset = |subject: &Subject<'_>| subject.field.presence != Presence::Required;
-            go(FieldChange::Unset, &at_a, &|subject| {
+            go(Step::Unset, &at_a, &|subject| {
                 (may_be_unset(subject) && subject.optional).then_some(Tree::Null)
             });
-            go(FieldChange::Unknown, &at_a, &|_| Some(Tree::Unknown));
+            go(Step::Unknown, &at_a, &|_| Some(Tree::Unknown));
         }
         legs
     }
@@ -183,7 +179,7 @@ impl<'a> Prober<'a> {
 
 impl Subject<'_> {
     /// Swaps `Raise` and `Lower` if the samples descend, because in a pack raising makes a value larger or true.
-    fn orient(&self, step: FieldChange) -> FieldChange {
+    fn orient(&self, step: Step) -> Step {
         let descends = match &self.values[..] {
             [Tree::Bool(a), Tree::Bool(b), ..] => a > b,
             [Tree::Number(a), Tree::Number(b), ..] => a > b,
@@ -192,8 +188,8 @@ impl Subject<'_> {
             _ => false,
         };
         match step {
-            FieldChange::Raise if descends => FieldChange::Lower,
-            FieldChange::Lower if descends => FieldChange::Raise,
+            Step::Raise if descends => Step::Lower,
+            Step::Lower if descends => Step::Raise,
             _ => step,
         }
     }

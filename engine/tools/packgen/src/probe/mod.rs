@@ -42,9 +42,9 @@ pub(crate) struct Measurement {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Seen {
     pub(crate) fallback: Fallback,
-    pub(crate) verdicts: BTreeMap<FieldChange, BTreeSet<Verdict>>,
+    pub(crate) verdicts: BTreeMap<Step, BTreeSet<Verdict>>,
     /// The steps that forced replacement while the field's siblings were changed too.
-    pub(crate) replaced_in_company: BTreeSet<FieldChange>,
+    pub(crate) replaced_in_company: BTreeSet<Step>,
     pub(crate) unsettles: BTreeSet<String>,
     pub(crate) ignores: BTreeSet<Spelling>,
     pub(crate) tidies: BTreeSet<Tidy>,
@@ -53,14 +53,14 @@ pub(crate) struct Seen {
 impl Seen {
     /// Whether a change to a known value was an update.
     pub(crate) fn was_updated(&self) -> bool {
-        let mut known = self.verdicts.iter().filter(|(change, _)| **change != FieldChange::Unknown);
+        let mut known = self.verdicts.iter().filter(|(change, _)| **change != Step::Unknown);
         known.any(|(_, answers)| answers.contains(&Verdict::Update))
     }
 }
 
 /// A way to change a field. Its sample values are called A, B and so on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum FieldChange {
+pub(crate) enum Step {
     Set,
     /// From A to B.
     Raise,
@@ -277,22 +277,22 @@ impl<'a> Prober<'a> {
         if field.presence != Presence::Required {
             let removed = with.config.with(&path, Tree::Null);
             if let Some(start) = self.created_unless_same(without, removed.clone()) {
-                let added = self.step(site, field, FieldChange::Set, &start, with.config.clone());
+                let added = self.step(site, field, Step::Set, &start, with.config.clone());
                 // A provider may ignore an empty block. In that case, try again with an attribute in it.
                 let unnoticed = added.is_some_and(|added| added.planned.at(&path).is_zero());
                 if let Some(fuller) = unnoticed.then(|| self.with_some_attribute(&child, &with)).flatten() {
-                    self.step(site, field, FieldChange::Set, &start, fuller.config.clone());
+                    self.step(site, field, Step::Set, &start, fuller.config.clone());
                     filled = fuller;
                 }
             }
-            self.step(site, field, FieldChange::Unset, &filled, removed);
+            self.step(site, field, Step::Unset, &filled, removed);
         }
         if nested.holds_several() {
             let first = filled.config.at(&path).first().clone();
             let second = self.minimal(&child, 1);
             let two = filled.config.with(&path, nested.wrap(vec![first, second]));
-            let grown = self.step(site, field, FieldChange::Raise, &filled, two);
-            grown.and_then(|grown| self.step(site, field, FieldChange::Lower, &grown, filled.config.clone()));
+            let grown = self.step(site, field, Step::Raise, &filled, two);
+            grown.and_then(|grown| self.step(site, field, Step::Lower, &grown, filled.config.clone()));
         }
         (nested.nesting != Nesting::Map).then_some((child, with))
     }
@@ -321,7 +321,7 @@ impl<'a> Prober<'a> {
         &mut self,
         site: &Site<'a>,
         field: &Field,
-        step: FieldChange,
+        step: Step,
         from: &State,
         config: Tree,
     ) -> Option<State> {
@@ -330,7 +330,7 @@ impl<'a> Prober<'a> {
         Some(effect.state)
     }
 
-    fn note(&mut self, site: &Site<'a>, field: &Field, step: FieldChange, effect: &Effect) {
+    fn note(&mut self, site: &Site<'a>, field: &Field, step: Step, effect: &Effect) {
         let dotted = site.dotted(field);
         if self.noise.iter().any(|path| is_within(&dotted, path)) && effect.replaced.is_empty() {
             return;
@@ -339,7 +339,7 @@ impl<'a> Prober<'a> {
             if effect.replaced.is_empty() { self.in_place(site, field, effect) } else { Verdict::Replace };
         let seen = self.seen(site, field);
         seen.verdicts.entry(step).or_default().insert(verdict);
-        if verdict == Verdict::Update && step != FieldChange::Unknown {
+        if verdict == Verdict::Update && step != Step::Unknown {
             seen.unsettles.extend(site.side_effects(&[field], effect).cloned());
         }
     }

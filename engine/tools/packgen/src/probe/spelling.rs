@@ -5,7 +5,7 @@ use planscope_providers::pack::{Spelling, Tidy, Verdict};
 use serde_json::Value as Json;
 
 use super::attributes::Subject;
-use super::{FieldChange, Prober, Site, State};
+use super::{Prober, Site, State, Step};
 use crate::schema::Field;
 
 const SPELLINGS: [Spelling; 5] =
@@ -22,10 +22,8 @@ impl<'a> Prober<'a> {
     pub(super) fn measure_spellings(&mut self, site: &Site<'a>, base: &State, subjects: &[Subject<'a>]) {
         // An attribute that ignores a real change would seem to ignore every spelling.
         let noticed = |subject: &&Subject<'a>| {
-            let verdicts = self
-                .fields
-                .get(&site.dotted(subject.field))
-                .and_then(|seen| seen.verdicts.get(&FieldChange::Raise));
+            let verdicts =
+                self.fields.get(&site.dotted(subject.field)).and_then(|seen| seen.verdicts.get(&Step::Raise));
             verdicts.is_some_and(|verdicts| !verdicts.contains(&Verdict::Ignored))
         };
         let strings: Vec<_> = (subjects.iter().filter(noticed))
