@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use planscope_plan::{FileUse, HashedInputs, Plan};
+use planscope_plan::{FileUse, FrontEnd, HashedInputs, Plan};
 use planscope_protocol::{LessonNeeds, Omission, OmissionReason};
 use planscope_secrets::{InputRole, ScanInput};
 use planscope_workspace::{
@@ -153,7 +153,7 @@ impl Selection {
         let assumed: BTreeSet<&str> = plan.assumptions.iter().map(|it| it.key.as_str()).collect();
         settings.assumptions.retain(|key, _| assumed.contains(key.as_str()));
         settings.before_assumptions.retain(|key, _| assumed.contains(key.as_str()));
-        let is_configuration = plan.stack().is_none() && plan.imported().is_none();
+        let is_configuration = matches!(plan.front_end, FrontEnd::Terraform(_));
         settings.variables.retain(|_, _| is_configuration);
         settings
             .before_variables
