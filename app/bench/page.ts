@@ -27,7 +27,9 @@ export async function withVisitor<T>(
 
 /** Opens the workload by its link, and waits until it is drawn. */
 export async function openWorkload(visitor: Visitor, workload: Workload): Promise<void> {
-  await visitor.page.goto(run([PLANSCOPE, "link", ...inputs(workload), `--base=${visitor.url}`]).trim());
+  // The workloads are under target/, which git ignores, so a link would otherwise leave their files out.
+  const link = run([PLANSCOPE, "link", ...inputs(workload), "--include-secrets", `--base=${visitor.url}`]);
+  await visitor.page.goto(link.trim());
   const state = await visitor.settle();
   if (state !== "ready") throw new Error(`The page did not draw ${workload.name}: its graph is ${state}.`);
 }
