@@ -1,5 +1,6 @@
 //! Reads a Terraform address of any kind, from a user or from an imported file.
 
+use planscope_syntax::FileId;
 use planscope_syntax::hcl::{self, TraversalStep};
 
 use super::Address;
@@ -34,6 +35,36 @@ impl Address {
             None => (!module.is_root_module()).then(|| (module, rest.to_vec())),
         }
     }
+
+    /// Each string key in `text`, as an instance of what stands before it. A key may be a secret, so this also reads
+    /// what [`Self::parse`] can only keep as a label, such as `module.a[*].b.c["x"] (destroy)`.
+    pub fn keyed_in(mut text: &str) -> Vec<Self> {
+        let (mut block, mut found) = (String::new(), Vec::new());
+        while let Some((name, rest)) = text.split_once('[') {
+            block.push_str(name);
+            let quoted = leading_string(rest).unwrap_or_default();
+            if !quoted.is_empty() {
+                let parsed = hcl::parse_expression(quoted, FileId::NONE).0;
+                let key = parsed.as_str().cloned().unwrap_or_else(|| quoted.trim_matches('"').into());
+                found.push(
+                    Self::ROOT_MODULE.instance(Item::Other(block.as_str().into()), InstanceKey::String(key)),
+                );
+            }
+            text = rest[quoted.len()..].split_once(']').map_or("", |(_, after)| after);
+        }
+        found
+    }
+}
+
+/// The quoted string that `text` starts with, quotes included. One that is never closed runs to the end.
+fn leading_string(text: &str) -> Option<&str> {
+    let mut is_escaped = false;
+    let end = text.strip_prefix('"')?.find(|it| {
+        let is_end = it == '"' && !is_escaped;
+        is_escaped = it == '\\' && !is_escaped;
+        is_end
+    });
+    Some(end.map_or(text, |end| &text[..end + 2]))
 }
 
 fn item(cursor: &mut Cursor<'_>) -> Option<(Item, InstanceKey)> {

@@ -10,7 +10,7 @@ use planscope_secrets::{
 use planscope_syntax::{FileId, FileUse, Side, Source, Span, join_path};
 use planscope_workspace::kind;
 
-use crate::{Address, Change, Definition, OutputChange, Plan, ResourceMode, Tool};
+use crate::{Address, Change, Definition, Item, OutputChange, Plan, ResourceMode, Tool};
 
 /// The secrets of a plan's own sources.
 pub struct SourceScan<'a> {
@@ -82,15 +82,19 @@ impl Plan {
             .chain(self.invocations.iter().map(|it| &it.action))
             .chain(self.checks.iter().flat_map(|it| &it.instances).map(|it| &it.address))
             .chain(self.blind_spots.iter().map(|it| &it.address))
-            .chain(self.apply_graph.nodes().map(|(_, node)| node.address.module()));
+            .chain(self.plan_graph.nodes().chain(self.apply_graph.nodes()).map(|(_, node)| &node.address));
         // These are text, because a user or an imported file may have written them.
         let texts = (self.diagnostics.iter().filter_map(|it| it.address.as_ref()))
             .chain(self.assumptions.iter().map(|it| &it.key))
             .chain(&self.unmatched_targets);
-        let parsed: Vec<_> =
-            texts.filter(|it| it.contains('[')).filter_map(|it| Address::parse_start(it)).collect();
-        let all = typed.chain(parsed.iter().map(|(address, _)| address)).flat_map(Address::ancestors);
-        all.filter(|it| it.key().as_string().is_some()).cloned().collect()
+        let mut keyed: Vec<_> = texts.flat_map(|text| Address::keyed_in(text)).collect();
+        for address in typed {
+            match address.item() {
+                Item::Other(_) => keyed.extend(Address::keyed_in(address)),
+                _ => keyed.extend(address.ancestors().filter(|it| it.key().as_string().is_some()).cloned()),
+            }
+        }
+        keyed
     }
 
     fn objects(&self) -> impl Iterator<Item = &Change> {

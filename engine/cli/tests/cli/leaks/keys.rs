@@ -182,3 +182,34 @@ resource "terraform_data" "b" { for_each = toset(var.tokens) }"#,
         assert!(text.contains(&format!("[\"{key}\"]")), "{text}");
     }
 }
+
+#[test]
+fn in_an_imported_address_of_any_shape() {
+    let token = format!("ghp_{}", "A1b2C3".repeat(6));
+    for shape in [
+        r#"a_b.c["%T"]"#,
+        r#"a_b.c["%T"] (deposed object 1234abcd)"#,
+        r#"a_b.c["%T\x1b"]"#,
+        r#"a_b.c["a\"]:%T"] (destroy)"#,
+        r#"module.m["%T"].a_b.c[*]"#,
+        r#"module.m[*].a_b.c["%T"]"#,
+        r#"a_b.c["%T"#,
+    ] {
+        let address = shape.replace("%T", &token);
+        let diagnostic = serde_json::json!({"severity": "error", "summary": "It failed", "address": address});
+        let log = serde_json::json!({
+            "@level": "error", "@message": "Error: It failed", "@module": "terraform.ui",
+            "type": "diagnostic", "diagnostic": diagnostic,
+        });
+        let project = Project::new("");
+        project.write("log", log.to_string());
+        project.write(
+            "graph",
+            format!("digraph {{\n\"[root] root\" -> {address:?}\n{address:?} -> \"a_b.d\"\n}}\n"),
+        );
+        for line in ["show log", "show log --format=html", "graph graph --format=json"] {
+            let said = project.run(line).to_string();
+            assert!(said.contains("likely secret") && !said.contains(&token), "{shape}, {line}:\n{said}");
+        }
+    }
+}
