@@ -1,6 +1,7 @@
 //! Standard output, and the exit code.
 
 use std::io::{self, BufWriter, Write};
+use std::sync::LazyLock;
 
 use planscope_api::Planned;
 
@@ -29,7 +30,9 @@ impl Outcome {
 
 pub(crate) fn has_color() -> bool {
     // Making the stream switches a Windows console to ANSI codes.
-    anstream::stdout().current_choice() != anstream::ColorChoice::Never
+    static HAS_COLOR: LazyLock<bool> =
+        LazyLock::new(|| anstream::stdout().current_choice() != anstream::ColorChoice::Never);
+    *HAS_COLOR
 }
 
 /// Writes to standard output. A reader that closes the pipe early, as `head` does, is no error.

@@ -38,9 +38,9 @@ pub(super) fn place(
 ) -> Option<(String, String)> {
     let pasted_keys = keys(pasted);
     let is_listed = |file: &File| variable_files.contains(&file.path) && !is_json(&file.path);
-    let overlaps = files.iter_mut().filter(|file| {
-        is_same_kind(file, pasted) || (pasted.kind() == FileKind::Variables && is_listed(file))
-    });
+    let overlaps = files
+        .iter_mut()
+        .filter(|file| is_same_kind(file, pasted) || (pasted.is_variable_file() && is_listed(file)));
     let overlaps = overlaps.map(|file| (Overlap::new(file, &pasted_keys), file));
     // Another module may declare the same names, and another variable file may set them.
     let would_clash = |file: &File| folder(&file.path).is_empty() && file.is_configuration();
