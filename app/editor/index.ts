@@ -20,6 +20,8 @@ export { pickFiles, pickFolder, saveZip, takeDrop } from "../files/choose.ts";
 export { paintPng } from "../files/png.ts";
 export { saveBytes } from "../files/save.ts";
 export { keepFocus } from "../focus/keep.ts";
+export * from "../modules/hosts.ts";
+export { keep, recall } from "../modules/store.ts";
 export { keepOffline } from "../offline/register.ts";
 
 /** Marks a change that the Rust page made, so that it is not reported back. */
@@ -41,17 +43,16 @@ export class Editor {
     /** Returns whether the page took the paste. `whole` is true if it would replace all the text. */
     private readonly onPaste: (text: string, whole: boolean) => boolean,
     private readonly valueAt: ValueSource,
-    private readonly isReadOnly: boolean,
   ) {
     this.view = new EditorView({ parent });
   }
 
   /** Shows the file that `key` stands for. `prompt` is what an empty file says. */
-  show(key: string, path: string, text: string, prompt: string): void {
+  show(key: string, path: string, text: string, prompt: string, isReadOnly: boolean): void {
     if (key !== this.key) {
       this.hidden.set(this.key, { state: this.view.state, scroll: this.view.scrollSnapshot() });
       const kept = this.hidden.get(key);
-      this.view.setState(kept?.state ?? this.newState(path, text, prompt));
+      this.view.setState(kept?.state ?? this.newState(path, text, prompt, isReadOnly));
       this.view.dispatch({ effects: kept?.scroll ?? EditorView.scrollIntoView(0) });
       this.key = key;
     }
@@ -92,14 +93,14 @@ export class Editor {
     return { start: Math.min(start, length), end: Math.min(end, length) };
   }
 
-  private newState(path: string, text: string, prompt: string): EditorState {
+  private newState(path: string, text: string, prompt: string, isReadOnly: boolean): EditorState {
     return EditorState.create({
       doc: text,
       extensions: [
         lineNumbers(),
         marks,
         valueOnHover(this.valueAt),
-        EditorState.readOnly.of(this.isReadOnly),
+        EditorState.readOnly.of(isReadOnly),
         history(),
         drawSelection(),
         indentOnInput(),
@@ -138,6 +139,6 @@ export class Editor {
     const { state } = this.view;
     const { from, to } = state.selection.main;
     const kept = state.sliceDoc(0, from) + state.sliceDoc(to);
-    return !!text && !this.isReadOnly && this.onPaste(text, kept.trim() === "");
+    return !!text && !state.readOnly && this.onPaste(text, kept.trim() === "");
   }
 }

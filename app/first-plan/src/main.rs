@@ -7,7 +7,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail};
 use planscope_api::Engine;
 use planscope_page_model::example::{Example, FIRST_PLAN};
-use planscope_protocol::{File, Query, Reply, Request, ViewState, Workspace, encode};
+use planscope_protocol::{File, Query, Reply, Request, Workspace, encode};
 
 fn main() -> Result<()> {
     let site = env::var("TRUNK_STAGING_DIR").context("this runs as a hook of Trunk")?;
@@ -20,7 +20,7 @@ fn main() -> Result<()> {
 
     planscope_page_model::files::prepare(&mut workspace);
 
-    let request = Request { id: 0, workspace, view: ViewState::default(), query: Query::View };
+    let request = Request::new(workspace, Query::View);
     let mut engine = Engine::default();
     let view = loop {
         match engine.answer(&request).reply {

@@ -11,6 +11,7 @@ pub mod lesson;
 pub mod lesson_sharing;
 pub mod losses;
 mod minimap;
+pub mod modules;
 pub mod open;
 pub mod paste;
 pub mod private;

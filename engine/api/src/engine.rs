@@ -8,6 +8,7 @@ use planscope_protocol::{Answer, Direction, Phase, Query, Reply, Request, Tab, V
 use planscope_providers::PackError;
 use planscope_terraform::{PlanStage, PriorCache, Session};
 use planscope_view::{LayoutCache, Presenter, Scene, SourceMap};
+use planscope_workspace::remote::ModuleLibrary;
 use planscope_workspace::{Input, Workspace};
 use rustc_hash::FxHashMap;
 
@@ -32,6 +33,7 @@ pub struct Engine {
 
 struct LastPlan {
     workspace: Workspace,
+    library: ModuleLibrary,
     planned: Planned,
     source_map: SourceMap,
     /// Worked out when the apply is first played.
@@ -63,6 +65,7 @@ impl Engine {
         if self.packs.schemas.is_none() && workspace.is_stack() {
             return Reply::NeedPacks(vec![Schemas::PACK_NAME.to_owned()]);
         }
+        self.last.take_if(|last| last.library != request.library);
         if !self.last.as_ref().is_some_and(|last| have_same_prior(&last.workspace, workspace)) {
             self.cache = PriorCache::default();
         }
@@ -71,7 +74,7 @@ impl Engine {
             self.last.get_or_insert_with(|| {
                 let session =
                     Session { cache: Some(&mut self.cache), on_stage: &|stage| on_phase(phase_of(stage)) };
-                LastPlan::new(workspace, &self.packs, session)
+                LastPlan::new(request, &self.packs, session)
             });
         let plan = &planned.plan;
         let missing = self.packs.missing_for(plan);
@@ -104,7 +107,7 @@ impl Engine {
                 Reply::Export(planned.export(|| workspace.clone(), &request.view, export).text)
             }
             Query::Details { node } => Reply::Details(presenter.details(&explainer, node).map(Box::new)),
-            Query::Share(lesson) => Reply::Shared(Box::new(planned.share(workspace, lesson))),
+            Query::Share(options) => Reply::Shared(Box::new(planned.share(workspace, options))),
             Query::Folder { listing, root } => roots::answer(listing, root.as_ref()),
             Query::Grade(attempt) => Reply::Grade(presenter.grade(attempt)),
             Query::Lookup(lookup) => Reply::Lookup(Box::new(presenter.look_up(lookup))),
@@ -114,13 +117,15 @@ impl Engine {
 }
 
 impl LastPlan {
-    fn new(workspace: &Workspace, packs: &Packs, session: Session<'_>) -> Self {
-        let mut planned = Planned::new(Input::of(workspace), Options::of(workspace), packs.clone(), session);
+    fn new(Request { workspace, library, .. }: &Request, packs: &Packs, session: Session<'_>) -> Self {
+        let input = Input::of(workspace).with_modules(library, &workspace.settings.modules);
+        let mut planned = Planned::new(input, Options::of(workspace), packs.clone(), session);
         if let Input::Stack { after, before } = &planned.input {
             planned.plan.diagnostics.extend(unread::of_stack(workspace, after, before.as_ref()));
         }
         Self {
             workspace: workspace.clone(),
+            library: library.clone(),
             source_map: SourceMap::new(&planned.plan.sources),
             applied: OnceCell::new(),
             moves: MoveCache::default(),
@@ -132,7 +137,9 @@ impl LastPlan {
 
 /// Whether the two have the same files for what exists, so that the [`PriorCache`] of one serves the other.
 fn have_same_prior(a: &Workspace, b: &Workspace) -> bool {
-    a.before == b.before && a.shared_attachments().eq(b.shared_attachments())
+    a.before == b.before
+        && a.settings.modules == b.settings.modules
+        && a.shared_attachments().eq(b.shared_attachments())
 }
 
 fn phase_of(stage: PlanStage) -> Phase {

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use planscope_explain::Explainer;
 use planscope_export::{self as writers, Detail, GraphKind, TextOptions};
-use planscope_protocol::{Export, ExportFormat, LessonNeeds, Shared, ViewState, link};
+use planscope_protocol::{Export, ExportFormat, ShareOptions, Shared, ViewState, link};
 use planscope_report::{Report, ReportInputs, ReportLink, html, markdown, mermaid, svg};
 use planscope_view::shows_declarations;
 use planscope_vocabulary::counted;
@@ -100,7 +100,7 @@ impl Planned {
 
     fn report(&self, workspace: &Workspace, state: &ViewState, export: &Export) -> (Report, Option<Shared>) {
         let plan = &self.plan;
-        let selection = Selection::new(workspace, plan, &LessonNeeds::default());
+        let selection = Selection::new(workspace, plan, &ShareOptions::default());
         let surveyed = Surveyed::new(&selection, self);
         // The causes are traced in the workspace's files, so that they quote nothing else from the host.
         let [after, before] = [&workspace.after, &workspace.before]

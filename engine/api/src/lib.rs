@@ -29,6 +29,7 @@ pub use planned::plan;
 pub use planscope_cloudformation::is_same_document as is_same_template;
 pub use planscope_explain::EvaluatedValue;
 pub use planscope_export::{Color, Detail, GraphKind, TextOptions, printable};
+pub use planscope_plan::RemoteModule;
 pub use planscope_providers::PackError;
 pub use planscope_syntax::{Diagnostic, FileId, Severity, Span};
 pub use problems::{Problems, QuotedFile};

@@ -1,6 +1,6 @@
 //! Turns what a plan read from its host into a workspace that gives the page the same plan.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_config::{InputOrigin, LoadOptions};
 use planscope_syntax::{FileUse, Sources};
@@ -81,6 +81,11 @@ impl Packer<'_> {
             // Of a file that `fileset` lists, only the name was read.
             *needs_text.entry(read.path.to_string()).or_default() |= read.usage != FileUse::Name;
         }
+        // A fetched package is no part of the workspace, and the host's folder may hold an older one in its place.
+        let fetched =
+            plan.modules.iter().filter(|module| module.side == side).filter_map(|module| module.fetched());
+        let packages: BTreeSet<&str> = fetched.flat_map(|copy| [copy.label(), &copy.top]).collect();
+        needs_text.retain(|path, _| !path.match_indices('/').any(|(end, _)| packages.contains(&path[..end])));
         for (path, needs_text) in needs_text {
             let Some(bytes) = (if needs_text { files.read(&path) } else { Some(Default::default()) }) else {
                 continue;

@@ -3,7 +3,7 @@
 use planscope_cloudformation as cloudformation;
 use planscope_explain::Explainer;
 use planscope_import::Graphs;
-use planscope_plan::{FrontEnd, Plan, SimulatedApply};
+use planscope_plan::{FrontEnd, Plan, RemoteModule, SimulatedApply};
 use planscope_protocol::Fingerprint;
 use planscope_syntax::Diagnostic;
 use planscope_terraform::{self as terraform, Prior, Session};
@@ -75,6 +75,11 @@ impl Planned {
 
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// The calls of remote modules on both sides. A host fetches those that have no files, and plans again.
+    pub fn modules(&self) -> &[RemoteModule] {
+        &self.plan.modules
     }
 
     pub fn has_changes(&self) -> bool {

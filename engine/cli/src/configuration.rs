@@ -15,12 +15,14 @@ use crate::assume::{self, AssumptionFile};
 use crate::environment::{self, DefaultFlags};
 use crate::failure::Failure;
 use crate::folder::Folder;
+use crate::modules::Modules;
 use crate::report;
 use crate::run::{Origin, Origins, Run};
 
 /// All that the command line says a plan is to be made from.
 pub(crate) struct Configuration {
     sides: Sides,
+    modules: Modules,
     pub(crate) options: Options,
     /// Whether the environment asks for `--detailed-exitcode`.
     pub(crate) detailed_exitcode: bool,
@@ -46,28 +48,30 @@ impl Configuration {
         if matches!(&sides.before, Before::Folder(folder) if folder.is_commit()) {
             variables::share_with_before(&mut options, &sides.after);
         }
-        Ok(Self { sides, options, detailed_exitcode: defaults.detailed_exitcode, assumption_files })
+        let modules = Modules::new(&inputs.fetch);
+        Ok(Self { sides, modules, options, detailed_exitcode: defaults.detailed_exitcode, assumption_files })
     }
 
     /// If Before is a copy of After, it shares After's variable flags. Only a plan tells which files to compare, so
     /// that case is planned twice.
     pub(crate) fn plan(self) -> Result<Run, Failure> {
-        let Self { sides, mut options, assumption_files, .. } = self;
-        let after = Rc::new(sides.after);
+        let Self { sides, modules, mut options, assumption_files, .. } = self;
+        let after = Rc::new(sides.after.with_modules(&modules.store));
         let (existing, before) = match sides.before {
             Before::Nothing => (Existing::Nothing, None),
             Before::State(file) => (Existing::State(Rc::new(file)), None),
             Before::Folder(folder) => {
-                let folder = Rc::new(folder);
+                let folder = Rc::new(folder.with_modules(&modules.store));
                 (Existing::Configuration(folder.clone()), Some(folder))
             }
         };
-        let plan_with = |options: &Options| -> Result<Planned, Failure> {
+        let plan_once = |options: &Options| -> Result<Planned, Failure> {
             let input = Input::Configuration { files: after.clone(), existing: existing.clone() };
             let planned = planscope_api::plan(input, options.clone());
             [&after].into_iter().chain(&before).try_for_each(|folder| folder.check_reads())?;
             Ok(planned)
         };
+        let plan_with = |options: &Options| modules.plan(|| plan_once(options));
         let mut planned = plan_with(&options)?;
         if let Some(before) = before.as_ref().filter(|it| !it.is_commit() && !options.variables.is_empty()) {
             if after.reads_the_same_as(before) {
@@ -81,6 +85,7 @@ impl Configuration {
                 );
             }
         }
+        modules.print_notes(&planned);
         let (subject, before) = (after.root().to_owned(), before.map(Origin::Folder).unwrap_or_default());
         let origins =
             Origins { subject, after: Origin::Folder(after), before, output: None, assumption_files };

@@ -2,11 +2,14 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::{fs, io};
 
 use itertools::Itertools;
+use planscope_fetch::ModuleStore;
 use planscope_workspace::kind::MODULE_MANIFEST;
-use planscope_workspace::{Files, decode_text, join_path};
+use planscope_workspace::remote::ModuleRequest;
+use planscope_workspace::{Files, Package, decode_text, join_path};
 
 use crate::commit::{Commit, Found};
 use crate::failure::Failure;
@@ -24,6 +27,7 @@ pub(crate) struct Folder {
     is_deleted: bool,
     /// Files that flags name, which may lie anywhere or be pipes. Each has the path that its flag gave.
     supplied: BTreeMap<String, (Vec<u8>, Option<PathBuf>)>,
+    modules: Rc<ModuleStore>,
     read: RefCell<BTreeMap<String, Vec<u8>>>,
     /// The first file that is there and could not be read. The engine takes such a file for absent.
     unreadable: RefCell<Option<Failure>>,
@@ -65,6 +69,10 @@ impl Folder {
 
     pub(crate) fn new(root: &Path, commit: Option<Commit>) -> Self {
         Self { root: root.to_owned(), commit: commit.map(Box::new), ..Self::default() }
+    }
+
+    pub(crate) fn with_modules(self, store: &Rc<ModuleStore>) -> Self {
+        Self { modules: store.clone(), ..self }
     }
 
     pub(crate) fn is_commit(&self) -> bool {
@@ -218,5 +226,9 @@ impl Files for Folder {
             Some(if entry.path().is_dir() { name + "/" } else { name })
         };
         Some(entries.flatten().filter_map(name).sorted().collect())
+    }
+
+    fn package(&self, request: &ModuleRequest) -> Result<Package, Option<String>> {
+        self.modules.package(request)
     }
 }

@@ -1,4 +1,4 @@
-//! The `planscope` binary, and the only code that touches the disk.
+//! The `planscope` binary.
 
 mod args;
 mod assume;
@@ -10,6 +10,7 @@ mod failure;
 mod failure_report;
 mod file;
 mod folder;
+mod modules;
 mod output;
 mod private;
 mod report;

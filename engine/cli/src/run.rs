@@ -45,9 +45,11 @@ impl Run {
         report::print_problems(&self.planned.problems(), |side, path| self.locate(side, path));
     }
 
-    /// The path by which the user would open one of the plan's files.
+    /// The path by which the user would open one of the plan's files. A fetched module's files have only a name.
     pub(crate) fn locate(&self, side: Side, path: &str) -> String {
+        let mut fetched = self.planned.modules().iter().filter_map(|module| module.fetched());
         match self.origin(side) {
+            _ if fetched.any(|package| package.inner_of_source(path).is_some()) => path.to_owned(),
             Origin::Folder(folder)
                 if folder.root() != Path::new(".") && self.origins.output.as_deref() != Some(path) =>
             {

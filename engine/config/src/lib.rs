@@ -12,9 +12,8 @@ mod load;
 mod model;
 mod rule;
 mod state;
-mod version;
 
 pub use load::{FlavorClues, LoadOptions, VariableArgument, flavor_of_state, load, parse_source};
 pub use model::*;
+pub use planscope_workspace::remote::{VersionClause, VersionConstraint};
 pub use state::{State, StateObject, StateOutput, StateResource};
-pub use version::{VersionClause, VersionConstraint};

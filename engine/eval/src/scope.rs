@@ -26,6 +26,12 @@ pub trait Scope {
         None
     }
 
+    /// For a path at which [`Self::files`] gives nothing: if it may exist all the same, as one that a fetched module is
+    /// not allowed to read does, records that as an assumption.
+    fn unread_file(&self, _path: &str, _span: Span) -> Option<AssumptionId> {
+        None
+    }
+
     /// Records that the call at `span` used one of [`Self::files`]. One call may be reported many times.
     fn note_read(&self, _path: &str, _span: Span, _: FileUse) {}
 

@@ -7,6 +7,7 @@
 #![doc(hidden)]
 
 mod blind_spots;
+mod bumps;
 mod chain;
 mod console;
 mod cycles;
@@ -22,7 +23,7 @@ mod values;
 
 use std::cell::OnceCell;
 
-use planscope_plan::{Capabilities, Change, ChangeId, HashedInputs, Plan, Trace};
+use planscope_plan::{Capabilities, Change, ChangeId, HashedInputs, ModuleBump, Plan, Trace};
 use planscope_syntax::{Files, Side};
 use rustc_hash::FxHashMap;
 
@@ -42,6 +43,7 @@ pub struct Explainer<'a> {
     after: LazyTrace<'a>,
     before: LazyTrace<'a>,
     by_address: OnceCell<FxHashMap<&'a str, ChangeId>>,
+    bumps: OnceCell<FxHashMap<&'a str, &'a ModuleBump>>,
     own_moves: MoveCache,
     shared_moves: Option<&'a MoveCache>,
     hashed_inputs: Option<&'a HashedInputs>,
@@ -61,6 +63,7 @@ impl<'a> Explainer<'a> {
             after: traced(Some(after)),
             before: traced(before),
             by_address: OnceCell::new(),
+            bumps: OnceCell::new(),
             own_moves: MoveCache::default(),
             shared_moves: None,
             hashed_inputs: None,

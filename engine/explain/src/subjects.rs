@@ -18,6 +18,7 @@ impl Explainer<'_> {
     pub fn about(&self, address: &str) -> Result<Vec<Explanation>, Diagnostic> {
         let mut answers = cycles(self.plan);
         answers.retain(|cycle| cycle.is_about(address));
+        answers.extend(self.bump(address));
         let blind_spots = self.blind_spots(address);
         let has_blind_spots = !blind_spots.is_empty();
         answers.extend(blind_spots);
@@ -247,7 +248,7 @@ pub fn nature(kind: &NodeKind) -> Option<&'static str> {
         }
         NodeKind::RemoteModule => {
             "This module's files are not here, so its resources are missing from the plan and its outputs are \
-             assumed. To look inside, attach its folder or paste its files."
+             assumed. To look inside, fetch it or attach its files."
         }
         NodeKind::Missing => {
             "Something refers to this, but no file declares it. Declare it or correct the name, or give it a \

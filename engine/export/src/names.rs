@@ -79,7 +79,7 @@ pub(crate) fn assumption_kind(kind: AssumptionKind) -> &'static str {
         AssumptionKind::Import => "import",
         AssumptionKind::Existing => "existing",
         AssumptionKind::Function => "function",
-        AssumptionKind::File => "file",
+        AssumptionKind::File | AssumptionKind::OutsideFile | AssumptionKind::UnfetchedFile => "file",
         AssumptionKind::Stack(kind) => kind.name(),
         AssumptionKind::Provider => "provider",
     }

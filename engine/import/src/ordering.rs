@@ -90,6 +90,7 @@ fn load_source(
     let options = LoadOptions { flavor: plan.flavor(), ..LoadOptions::default() };
     let (mut configuration, problems) = load(files, Side::After, &mut plan.sources, &options);
     plan.file_reads.clone_from(&configuration.file_reads);
+    planscope_terraform::list_modules(&configuration, plan);
     if configuration.root().module.files.is_empty() {
         return Err(
             unused("There is no .tf or .tofu file among them.").with_hint("Add those of the root module.")

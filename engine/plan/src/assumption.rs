@@ -112,6 +112,10 @@ pub enum AssumptionKind {
     Function,
     /// A file or folder that is not in the workspace, such as a build artefact.
     File,
+    /// A file that a fetched module asks for, and that is neither its own nor passed to it.
+    OutsideFile,
+    /// A file of a fetched package that the host left out.
+    UnfetchedFile,
     /// A provider whose schemas and replacement rules are not known.
     Provider,
     Stack(StackAssumption),

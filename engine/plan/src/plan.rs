@@ -43,6 +43,9 @@ pub struct Plan {
     pub is_fully_evaluated: bool,
     pub variables: Vec<Variable>,
     pub providers: Vec<ProviderUse>,
+    /// After's remote modules, and then Before's. Each comes after the module that calls it.
+    pub modules: Vec<crate::RemoteModule>,
+    pub bumps: Vec<crate::ModuleBump>,
     /// In the order of their addresses. Unchanged instances are here too.
     pub changes: Vec<Change>,
     /// Data sources that were read while planning, and objects that the plan leaves out, as unchanged entries.

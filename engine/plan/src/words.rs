@@ -153,6 +153,10 @@ impl AssumptionKind {
                 "Its result depends on a provider, the clock or your machine, so a stand-in is used."
             }
             Self::File => "It is not here, so it is taken to be built before the real plan runs.",
+            Self::OutsideFile => {
+                "A fetched module reads only its own files and the paths that you pass to it, so a stand-in is used."
+            }
+            Self::UnfetchedFile => "A file of the module was not fetched, so a stand-in is used.",
             Self::Provider => {
                 "Its schemas are not known: arguments are not checked, and any update may replace."
             }

@@ -20,6 +20,7 @@ mod lesson;
 pub mod link;
 mod lookup;
 mod message;
+mod module;
 mod parameter;
 mod passes;
 mod pieces;
@@ -45,6 +46,7 @@ pub use imported::ImportedFile;
 pub use lesson::{Ask, Attempt, Edit, Goal, Grade, GradeItem, Lesson, LessonStep, Question, Teaching};
 pub use lookup::{Lookup, LookupResult, Matches, Row, Rows};
 pub use message::{Answer, Phase, Query, Reply, Request, decode, encode};
+pub use module::{ModuleFiles, RemoteModule, VersionEdit};
 pub use parameter::Parameter;
 pub use passes::{Effect, EffectKind, Pass, PassState, Passes, Race};
 pub use pieces::{PieceReader, encode_in_pieces};
@@ -53,7 +55,7 @@ pub use planscope_workspace::{
     Digests, File, Flavor, FromRoot, Mode, Prior, Private, Settings, Side, StackSettings, Withheld, Workspace,
 };
 pub use play::{Failure, FailurePoint, Job, JobStatus, Play, PlayState, ResolvedUnknown};
-pub use share::{LessonNeeds, Omission, OmissionReason, Secret, Shared};
+pub use share::{LessonNeeds, Omission, OmissionReason, Secret, ShareOptions, Shared};
 pub use source_range::{Reason, SourceRange};
 pub use unread::UnreadFile;
 pub use view::{

@@ -1,3 +1,4 @@
+use planscope_workspace::remote::ModuleLibrary;
 use planscope_workspace::{Listing, Root, RootFiles};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -10,8 +11,17 @@ pub struct Request {
     /// Returned in the answer, so that the page can drop stale ones.
     pub id: u32,
     pub workspace: Workspace,
+    /// The packages in which the workspace's remote modules are looked up.
+    pub library: ModuleLibrary,
     pub view: ViewState,
     pub query: Query,
+}
+
+impl Request {
+    /// A request for the default view, with no fetched modules.
+    pub fn new(workspace: Workspace, query: Query) -> Self {
+        Self { id: 0, workspace, library: ModuleLibrary::default(), view: ViewState::default(), query }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -24,7 +34,7 @@ pub enum Query {
     },
     Explain(ExplainQuery),
     /// The workspace as it may be shared.
-    Share(crate::LessonNeeds),
+    Share(crate::ShareOptions),
     Lookup(crate::Lookup),
     Grade(crate::Attempt),
     /// The roots in a folder or, with `root`, the files of that one. The request's workspace is not used.

@@ -3,6 +3,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Aliases, Workspace};
 
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ShareOptions {
+    pub lesson: LessonNeeds,
+    /// Whether the files of the remote modules that are not known to be public go in.
+    pub includes_private_modules: bool,
+}
+
 /// What a lesson adds to the workspace that is shared with it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LessonNeeds {
@@ -70,6 +77,9 @@ pub struct Omission {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum OmissionReason {
     Unparsed,
+    PrivateModule,
+    GitHubModule,
+    PublicModule,
     Environment,
     Private,
     NotText,
@@ -81,9 +91,17 @@ pub enum OmissionReason {
 }
 
 impl OmissionReason {
+    /// Whether [`ShareOptions::includes_private_modules`] would put it in.
+    pub fn is_of_private_module(self) -> bool {
+        matches!(self, Self::PrivateModule | Self::GitHubModule)
+    }
+
     pub fn words(self) -> &'static str {
         match self {
             Self::Unparsed => "does not parse, so it goes without its values",
+            Self::PrivateModule => "may be private, so its files stay out",
+            Self::GitHubModule => "is only named, so the reader can fetch it only if it is public",
+            Self::PublicModule => "is public, so it is only named, and the reader is asked to fetch it",
             Self::Environment => "comes from the environment",
             Self::Private => "is kept out of git",
             Self::NotText => "is not text",

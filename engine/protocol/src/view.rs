@@ -26,6 +26,7 @@ pub struct View {
     /// The first few blind spots, regardless of the filters. The summary counts them all.
     pub blind_spots: Vec<crate::BlindSpot>,
     pub assumptions: Vec<Assumption>,
+    pub modules: Vec<crate::RemoteModule>,
     /// The parameters of a CloudFormation template.
     pub parameters: Vec<crate::Parameter>,
     pub diagnostics: Vec<Diagnostic>,

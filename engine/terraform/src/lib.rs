@@ -36,5 +36,6 @@ pub use inputs::{Inputs, Options, Prior, Withheld};
 pub use planscope_config::VariableArgument;
 pub use planscope_eval::Flavor;
 pub use prior::recorded::{mark_sensitive, output_value};
+pub use run::modules::list_modules;
 pub use run::{PlanStage, PriorCache, Session, plan, plan_in, simulate_apply};
 pub use trim::{aligned_state, shown_state, trimmed_state};

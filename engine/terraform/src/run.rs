@@ -5,6 +5,7 @@ mod before;
 mod cache;
 mod edited_reads;
 mod flavor;
+pub(crate) mod modules;
 mod narrowing;
 pub(crate) mod record;
 mod session;
@@ -68,6 +69,9 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
         options: inputs.options.clone(),
     };
     let after = run.plan_against(configuration, prior);
+    if let Some(before) = &run.before {
+        modules::add_bumps(&before.configuration, &after.configuration, &mut run.plan);
+    }
 
     let Run { mut plan, assumptions, types, reads, before, .. } = run;
     plan.file_reads = reads.to_vec();
@@ -131,7 +135,9 @@ impl<'a, 's> Run<'a, 's> {
     fn load_both_sides(&mut self) -> (Configuration, PriorState) {
         let mut configuration =
             self.load(self.inputs.files, Side::After, self.inputs.options.variables.clone());
+        modules::list_modules(&configuration, &mut self.plan);
         let prior = self.prior_for(&mut configuration);
+        self.before.iter().for_each(|before| modules::list_modules(&before.configuration, &mut self.plan));
         (configuration, prior)
     }
 

@@ -1,7 +1,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use crate::path::join_path;
+use crate::remote::{ModuleRequest, Resolution};
 
 /// The files of one side of a workspace. The engine does no I/O, so its host supplies these.
 ///
@@ -17,6 +19,22 @@ pub trait Files {
 
     /// The names in a folder, sorted, with `/` after each subfolder. `None` if there is no such folder.
     fn list(&self, folder: &str) -> Option<Vec<String>>;
+
+    /// The package of a remote module, if the host has it at hand. If it has tried to fetch it, the error says why that
+    /// failed and what to do. The plan lists the packages that it lacked, so the host can fetch them and plan again.
+    fn package(&self, _: &ModuleRequest) -> Result<Package, Option<String>> {
+        Err(None)
+    }
+}
+
+/// A package that a host has fetched.
+#[derive(Clone)]
+pub struct Package {
+    pub resolved: Resolution,
+    /// By their paths in the package. It may list a file that it cannot read.
+    pub files: Rc<dyn Files>,
+    /// Whether anyone can fetch it.
+    pub is_public: bool,
 }
 
 /// Files held in memory, by path.
@@ -67,7 +85,8 @@ impl WithheldFiles {
     }
 }
 
-fn names_in<T>(by_path: &BTreeMap<String, T>, folder: &str) -> Option<Vec<String>> {
+/// [`Files::list`] for files that are kept by path.
+pub fn names_in<T>(by_path: &BTreeMap<String, T>, folder: &str) -> Option<Vec<String>> {
     let prefix = if folder.is_empty() { String::new() } else { format!("{}/", folder.trim_end_matches('/')) };
     let mut names: Vec<String> = (by_path.range(prefix.clone()..))
         .map_while(|(path, _)| path.strip_prefix(&prefix))

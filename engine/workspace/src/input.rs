@@ -7,6 +7,7 @@ use crate::file::File;
 use crate::files::{Files, MemoryFiles};
 use crate::kind::is_terraform_source;
 use crate::options::{Mode, Side};
+use crate::remote::{LibraryFiles, ModuleLibrary, Pin};
 use crate::workspace::{Prior, Workspace};
 
 /// What the engine plans, with one case for each front end. The engine reads from [`Files`] only what it needs.
@@ -73,6 +74,25 @@ impl Input {
                 Self::Configuration { files: in_memory(&workspace.after), existing }
             },
         )
+    }
+
+    /// Lets each side find its remote modules in `library`.
+    pub fn with_modules(self, library: &ModuleLibrary, pins: &[Pin]) -> Self {
+        let with = |own, side| -> Rc<dyn Files> {
+            Rc::new(LibraryFiles { own, library: library.clone(), pins: pins.to_vec(), side })
+        };
+        match self {
+            Self::Configuration { files, mut existing } => {
+                if let Existing::Configuration(before) = &mut existing {
+                    *before = with(before.clone(), Side::Before);
+                }
+                Self::Configuration { files: with(files, Side::After), existing }
+            }
+            Self::Output { side, file, source } => {
+                Self::Output { side, file, source: source.map(|it| with(it, Side::After)) }
+            }
+            Self::Stack { .. } => self,
+        }
     }
 }
 

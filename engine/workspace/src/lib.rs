@@ -13,6 +13,7 @@ pub mod kind;
 pub mod lines;
 mod options;
 mod path;
+pub mod remote;
 mod root;
 mod settings;
 mod template;
@@ -21,7 +22,7 @@ mod text_kind;
 mod workspace;
 
 pub use file::File;
-pub use files::{Files, MemoryFiles, WithheldFiles};
+pub use files::{Files, MemoryFiles, Package, WithheldFiles, names_in};
 pub use input::{Deployment, Existing, Input, InputKind};
 pub use kind::FileKind;
 pub use options::{Flavor, Mode, Side, VariableArgument};

@@ -3,6 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::options::{Flavor, Mode, Side};
+use crate::remote::Pin;
 
 /// What the real tools take from flags and the environment.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,6 +32,8 @@ pub struct Settings {
     pub before_assumptions: BTreeMap<String, Option<String>>,
     /// The settings of a CloudFormation stack. Of the fields above, a stack uses only the assumptions.
     pub stack: StackSettings,
+    /// The packages that the sender of a link planned with.
+    pub modules: Vec<Pin>,
     pub withheld: Withheld,
     pub private: Private,
     pub from_root: FromRoot,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use planscope_protocol::{Answer, Details, Query, Reply, View, ViewState, Workspace};
+use planscope_workspace::remote::ModuleLibrary;
 
 use super::status::EngineStatus;
 use crate::IndexedScene;
@@ -12,8 +13,9 @@ use crate::IndexedScene;
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub workspace: &'a Workspace,
+    pub library: &'a ModuleLibrary,
     pub view: &'a ViewState,
-    /// Whether the last [`Command::SetLatest`] gave the plan of `workspace`. The host caches this, because
+    /// Whether the last [`Command::SetLatest`] gave the plan of `workspace` and `library`. The host caches this, because
     /// comparing long texts is slow.
     pub is_planned: bool,
     /// Counts the workspaces that have been opened. Nothing is planned while it is zero.
@@ -22,7 +24,7 @@ pub struct Inputs<'a> {
 }
 
 pub enum ClientEvent {
-    /// The workspace was edited or replaced.
+    /// The workspace was edited or replaced, or the library has changed.
     Edited,
     /// The view state changed, as when a node is selected.
     ViewChanged,
@@ -111,4 +113,5 @@ pub struct Planned {
     pub state: ViewState,
     pub generation: u32,
     pub workspace: Workspace,
+    pub library: ModuleLibrary,
 }

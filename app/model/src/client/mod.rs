@@ -161,7 +161,13 @@ impl Client {
             return self.set_status(EngineStatus::Busy(Task::Starting));
         }
         self.last_request_id += 1;
-        let request = Request { id: self.last_request_id, workspace, view: drawn_state(inputs), query };
+        let request = Request {
+            id: self.last_request_id,
+            workspace,
+            library: inputs.library.clone(),
+            view: drawn_state(inputs),
+            query,
+        };
         self.set_status(EngineStatus::Busy(Task::Planning));
         self.commands.push_back(Command::Send(encode(&request)));
         let sent = SentRequest { request, question, generation: inputs.generation, sent_ms: inputs.now_ms };
@@ -226,13 +232,16 @@ impl Client {
     }
 
     fn take_plan(&mut self, sent: SentRequest, view: View, scene: IndexedScene, inputs: Inputs<'_>) {
-        let SentRequest { request: Request { workspace, view: state, .. }, generation, sent_ms, .. } = sent;
-        let shown = self.shown_in(generation);
+        let SentRequest {
+            request: Request { workspace, library, view: state, .. }, generation, sent_ms, ..
+        } = sent;
+        // A plan that lacked a module is not worth keeping once that has arrived, even if the new one has errors.
+        let shown = self.shown_in(generation).filter(|shown| shown.library == library);
         let has_good_graph =
             shown.is_some_and(|it| matches!(it.view.outcome, Outcome::Planned | Outcome::Partial));
         let is_redraw = shown.is_some_and(|shown| shown.workspace == workspace);
         let (view, scene) = (Arc::new(view), Arc::new(scene));
-        let planned = Arc::new(Planned { view, scene, state, generation, workspace });
+        let planned = Arc::new(Planned { view, scene, state, generation, workspace, library });
         if !is_redraw {
             self.planning_ms = inputs.now_ms - sent_ms;
         }
@@ -310,5 +319,5 @@ fn drawn_state(inputs: Inputs<'_>) -> ViewState {
 
 /// The request that the prebuilt plan answers.
 fn prebuilt_request(workspace: Workspace) -> Request {
-    Request { id: WARM_UP_ID, workspace, view: ViewState::default(), query: Query::View }
+    Request { id: WARM_UP_ID, ..Request::new(workspace, Query::View) }
 }

@@ -57,7 +57,7 @@ pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {
 fn reveal(drawing: Drawing) {
     let tip = drawing.tip.get_untracked().filter(|tip| tip.is_pinned);
     if let Some(place) = tip.and_then(|tip| tip.reasons.into_iter().find_map(|reason| reason.place)) {
-        drawing.page.document.reveal(place, true);
+        drawing.page.reveal(place, true);
     }
 }
 

@@ -5,6 +5,7 @@ mod canvas;
 mod drawing;
 mod edge;
 mod fading;
+mod fetch_band;
 mod find;
 mod gestures;
 mod minimap;
@@ -20,10 +21,11 @@ use planscope_protocol::{Outcome, Tab};
 
 use crate::changes::ChangeList;
 use crate::imported::ImportBand;
-use crate::state::page;
+use crate::state::{Page, page};
 use crate::teach::{Dock, Quiz};
 use canvas::Canvas;
 pub(crate) use canvas::selected_chain;
+use fetch_band::FetchBand;
 use neighbourhood::NeighbourhoodBar;
 pub(crate) use neighbourhood::neighbourhood_of;
 use status::{EmptyState, StatusBanner};
@@ -31,12 +33,13 @@ use toolbar::{SummaryBar, TabBar};
 
 #[component]
 pub(crate) fn PlanPane() -> impl IntoView {
-    let planner = page().planner;
+    let Page { planner, modules, .. } = page();
     // The tab's content changes when the engine answers, not at the click, so that it never shows another
     // tab's data.
     let shows_list = Memo::new(move |_| planner.shown.get().is_some_and(|it| it.state.tab == Tab::Changes));
     let state = move || match planner.view().outcome {
         _ if planner.status.read().is_busy() => "busy",
+        _ if modules.notice.read().is_busy() && !planner.status.read().is_stopped() => "busy",
         Outcome::Empty => "empty",
         _ if planner.is_stale() => "stale",
         Outcome::Planned | Outcome::Partial | Outcome::Broken => "ready",
@@ -46,6 +49,7 @@ pub(crate) fn PlanPane() -> impl IntoView {
             <TabBar />
             <SummaryBar />
             <ImportBand />
+            <FetchBand />
             <NeighbourhoodBar />
             <div class="stage" data-graph=state class:stale=move || planner.is_stale()>
                 <Canvas hidden=shows_list />

@@ -3,6 +3,7 @@ use planscope_look::Look;
 use planscope_protocol::{Action, Change, Details, Fold, NodeKind, Reason, Settings};
 
 use super::attach::attach_buttons;
+use super::modules::remote_module;
 use super::neighbours::neighbours;
 use super::order::order_section;
 use crate::parts::{
@@ -45,6 +46,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
             {change.map(change_facts)}
         </header>
         {first}
+        {remote_module(page, &details.address)}
         {section("Not seen", details.blind_spots.iter().map(blind_spot).collect())}
         {section("Why", why(details, look).into_iter().chain(details.explanations.iter().map(explanation)).collect())}
         {section("Look inside", attach.into_iter().collect())}

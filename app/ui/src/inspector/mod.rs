@@ -5,6 +5,7 @@ mod assumptions;
 mod attach;
 mod console;
 mod details;
+mod modules;
 mod neighbours;
 mod order;
 mod overview;

@@ -2,6 +2,7 @@ use leptos::prelude::*;
 use planscope_look::counted;
 use planscope_protocol::{Category, Change, NodeKind, NodeRef, Outcome, Prior, View};
 
+use super::modules::remote_modules;
 use crate::changes::check_card;
 use crate::parts::{address, blind_spots, explanation, fix_button, node_link, prose, section, words};
 use crate::state::Page;
@@ -48,6 +49,7 @@ pub(super) fn overview(page: Page) -> AnyView {
         </header>
         {concerns(&view)}
         {blind_spots(&view, MAX_LISTED)}
+        {remote_modules(page)}
         {section("Unknown action", listed(&view, Category::Unknown))}
         {section("Replaced", listed(&view, Category::Replace))}
         {section(words().page.deleted, listed(&view, Category::Delete))}

@@ -12,30 +12,41 @@ use crate::teach::LessonShare;
 
 pub(crate) fn dialog(page: Page) -> AnyView {
     let lesson = LessonShare::new(page);
-    (move || checked_form(page, lesson), lesson.controls()).into_any()
+    let with_modules = RwSignal::new(false);
+    (move || checked_form(page, lesson, with_modules), lesson.controls()).into_any()
 }
 
-fn checked_form(page: Page, lesson: LessonShare) -> AnyView {
-    let link = lesson.link();
+/// `with_modules` is the user's choice to put in the files of the modules that may be private.
+fn checked_form(page: Page, lesson: LessonShare, with_modules: RwSignal<bool>) -> AnyView {
+    let (link, includes_modules) = (lesson.link(), with_modules.get());
     let (checked, asked) = (RwSignal::new(None), link.clone());
-    spawn_local(async move { drop(checked.try_set(Some(shared(page, &asked).await))) });
+    spawn_local(async move { drop(checked.try_set(Some(shared(page, &asked, includes_modules).await))) });
     let content = move || match checked.get() {
         None => quiet("Looking for secrets…"),
-        Some(shared) => untrack(|| form(page, lesson, link.clone(), shared)),
+        Some(shared) => untrack(|| form(page, lesson, link.clone(), shared, with_modules)),
     };
     content.into_any()
 }
 
 /// `shared` is `None` if the engine could not check for secrets. No link is then offered until the user asks
 /// for the files as they are.
-fn form(page: Page, lesson: LessonShare, link: Link, shared: Option<Shared>) -> AnyView {
+fn form(
+    page: Page,
+    lesson: LessonShare,
+    link: Link,
+    shared: Option<Shared>,
+    with_modules: RwSignal<bool>,
+) -> AnyView {
+    let pins = shared.as_ref().map(|shared| shared.workspace.settings.modules.clone());
     let keeps_all = RwSignal::new(false);
-    let summary = summary(&link.workspace, shared.as_ref(), keeps_all);
+    let summary = summary(&link.workspace, shared.as_ref(), keeps_all, with_modules);
     let is_first = StoredValue::new(true);
     let offer = move || {
         let shared = if keeps_all.get() { None } else { Some(shared.clone().filter(|it| !it.is_empty())?) };
         lesson.note_omissions(&link, shared.as_ref());
-        let link = contents(page, link.clone(), shared);
+        let mut link = contents(page, link.clone(), shared);
+        // A link that keeps everything names the fetched modules too.
+        pins.iter().for_each(|pins| link.workspace.settings.modules.clone_from(pins));
         Some(untrack(|| offer(link, is_first.try_update_value(std::mem::take) == Some(true))))
     };
     view! {

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use planscope_page_model::client::Subject;
 use planscope_page_model::lesson_sharing::{apply_aliases, lesson_needs};
 use planscope_protocol::link::{Link, LinkError};
-use planscope_protocol::{Query, Reply, Shared};
+use planscope_protocol::{Query, Reply, ShareOptions, Shared};
 
 use crate::browser;
 use crate::state::Page;
@@ -16,10 +16,15 @@ pub(crate) use dialog::dialog;
 pub(crate) use embed::EmbedBar;
 
 /// Asks the engine for the link's files without their secrets. `None` if the engine does not answer.
-async fn shared(page: Page, link: &Link) -> Option<Shared> {
-    let needs = link.lesson.as_ref().map(|lesson| lesson_needs(lesson, &link.workspace)).unwrap_or_default();
-    let reply =
-        page.planner.request(Subject::Files(Box::new(link.workspace.clone())), Query::Share(needs)).await?;
+async fn shared(page: Page, link: &Link, includes_private_modules: bool) -> Option<Shared> {
+    let lesson = link.lesson.as_ref().map(|lesson| lesson_needs(lesson, &link.workspace)).unwrap_or_default();
+    let reply = page
+        .planner
+        .request(
+            Subject::Files(Box::new(link.workspace.clone())),
+            Query::Share(ShareOptions { lesson, includes_private_modules }),
+        )
+        .await?;
     if let Reply::Shared(shared) = reply { Some(*shared) } else { None }
 }
 

@@ -12,7 +12,12 @@ const UNCHECKED: &str = "The engine is not running, so the files could not be ch
 
 /// Lists what the link holds. `keeps_all` is the user's choice to share `all`, secrets included, in place of
 /// `shared`.
-pub(super) fn summary(all: &Workspace, shared: Option<&Shared>, keeps_all: RwSignal<bool>) -> AnyView {
+pub(super) fn summary(
+    all: &Workspace,
+    shared: Option<&Shared>,
+    keeps_all: RwSignal<bool>,
+    with_modules: RwSignal<bool>,
+) -> AnyView {
     let switch = move |label| toggle(label, keeps_all.into(), move |is_on| keeps_all.set(is_on));
     let Some(shared) = shared else {
         return view! { {caution(UNCHECKED.into())}{switch("Share them as they are")} }.into_any();
@@ -31,14 +36,24 @@ pub(super) fn summary(all: &Workspace, shared: Option<&Shared>, keeps_all: RwSig
         let is_shown = !keeps_all.get() && !omissions.is_empty();
         is_shown.then(|| list("Left out", "", "Left out".into_any(), omissions.iter().map(row)))
     };
-    let unsearched = (!shared.omissions.is_empty()).then(|| UNSEARCHED.to_owned());
-    let leaves_any_out = !shared.secrets.is_empty() || !shared.omissions.is_empty();
+    // A public module stays out even of a link that includes everything.
+    let omits_own = shared.omissions.iter().any(|omission| omission.reason != OmissionReason::PublicModule);
+    let has_private =
+        with_modules.get_untracked() || shared.omissions.iter().any(|it| it.reason.is_of_private_module());
+    let modules = move || {
+        let label = "Include the files of modules that may be private";
+        (has_private && !keeps_all.get())
+            .then(|| toggle(label, with_modules.into(), move |is_on| with_modules.set(is_on)))
+    };
+    let unsearched = omits_own.then(|| UNSEARCHED.to_owned());
+    let leaves_any_out = !shared.secrets.is_empty() || omits_own;
     view! {
         {move || if keeps_all.get() { unsearched.clone() } else { warning.clone() }.map(caution)}
         <div class="share-account">
             {holds}
             {left_out}
             {secrets(&shared.secrets, keeps_all)}
+            {modules}
             {leaves_any_out.then(|| switch("Include everything"))}
         </div>
     }

@@ -15,11 +15,10 @@ extern "C" {
         on_cursor: JsValue,
         on_paste: JsValue,
         value_at: JsValue,
-        is_read_only: bool,
     ) -> Editor;
 
     #[wasm_bindgen(method)]
-    pub(super) fn show(this: &Editor, key: &str, path: &str, text: &str, prompt: &str);
+    pub(super) fn show(this: &Editor, key: &str, path: &str, text: &str, prompt: &str, is_read_only: bool);
 
     /// Takes [`Annotations`] as JSON.
     #[wasm_bindgen(method)]

@@ -72,6 +72,7 @@ pub(super) fn TextEditor() -> impl IntoView {
 fn create(page: Page, host: &web_sys::HtmlElement, state: EditorState) -> Editor {
     let on_change = Closure::<dyn Fn(usize, usize, String)>::new(move |start, end, insert: String| {
         let path = page.document.path.get_untracked();
+        page.modules.note_typing();
         state.typed.set_value(page.document.edit_files(|files| {
             let text = &mut files.iter_mut().find(|file| file.path == path)?.text;
             splice(text, start..end, &insert);
@@ -94,14 +95,16 @@ fn create(page: Page, host: &web_sys::HtmlElement, state: EditorState) -> Editor
         on_cursor.into_js_value(),
         on_paste.into_js_value(),
         super::hover::value_source(page),
-        page.document.is_read_only,
     )
 }
 
 fn show_open_file(page: Page, editor: &Editor, state: EditorState) {
     let document = page.document;
     let (side, path, workspace) = (document.side.get(), document.path.get(), document.workspace.read());
-    let text = workspace.files(side).iter().find(|file| file.path == path).map_or("", |file| &file.text);
+    let module_file = document.module_file.read();
+    let fetched = module_file.as_ref().filter(|_| document.shows_module_file.get()).map(|file| &file.text);
+    let own = || workspace.files(side).iter().find(|file| file.path == path).map(|file| &file.text);
+    let text = fetched.or_else(own).map_or("", String::as_str);
     if state.typed.write_value().take() == Some(text.len()) {
         return;
     }
@@ -111,7 +114,13 @@ fn show_open_file(page: Page, editor: &Editor, state: EditorState) {
     };
     // Each step of a lesson has its own files, and so its own history of edits.
     let (generation, step) = (document.generation.get(), document.progress.step.get());
-    editor.show(&format!("{generation} {step} {side:?} {path}"), &path, text, prompt);
+    editor.show(
+        &format!("{generation} {step} {side:?} {path}"),
+        &path,
+        text,
+        prompt,
+        document.is_read_only || fetched.is_some(),
+    );
 }
 
 /// Returns a test of whether a source range is in the open file.

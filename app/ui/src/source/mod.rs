@@ -3,6 +3,7 @@
 mod bridge;
 mod editor;
 mod hover;
+mod module_file;
 mod problems;
 mod rename;
 mod tabs;
@@ -16,6 +17,7 @@ use crate::imported::IndentNote;
 use crate::parts::choice;
 use crate::state::{Page, page};
 use editor::TextEditor;
+use module_file::ModuleNote;
 use problems::Problems;
 use tabs::FileTabs;
 use unread::UnreadNote;
@@ -56,6 +58,7 @@ pub(crate) fn SourcePane() -> impl IntoView {
                 <FileTabs />
             </header>
             {move || (document.side.get() == Side::Before).then(|| before_note(page))}
+            <ModuleNote />
             <UnreadNote />
             <IndentNote />
             <TextEditor />

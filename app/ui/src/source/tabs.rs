@@ -2,7 +2,9 @@ use leptos::html;
 use leptos::prelude::*;
 use planscope_page_model::files::unused_path;
 use planscope_protocol::{File, Severity};
+use planscope_workspace::split_path;
 
+use super::module_file::ModuleTab;
 use super::rename::name_field;
 use super::unread::unread_file;
 use crate::parts::{aria, icon_button};
@@ -20,8 +22,11 @@ pub(super) fn FileTabs() -> impl IntoView {
         let workspace = document.workspace.read();
         workspace.files(document.side.get()).iter().map(|file| file.path.clone()).collect::<Vec<_>>()
     });
-    let needs_own_rows =
-        move || paths.read().iter().map(|path| path.len() + 3).sum::<usize>() > ROOM_BESIDE_SIDES;
+    let needs_own_rows = move || {
+        let module_tab =
+            document.module_file.read().as_ref().map_or(0, |file| split_path(&file.inner_path).1.len() + 6);
+        paths.read().iter().map(|path| path.len() + 3).sum::<usize>() + module_tab > ROOM_BESIDE_SIDES
+    };
     let add = move || {
         let path = document.edit_files(|files| {
             let path = unused_path(files, "new.tf");
@@ -32,6 +37,9 @@ pub(super) fn FileTabs() -> impl IntoView {
         renaming.set(Some(path));
     };
     let close = move || {
+        if document.shows_module_file.get_untracked() {
+            return document.module_file.set(None);
+        }
         let (path, side) = (document.path.get_untracked(), document.side.get_untracked());
         page.edit_with_undo(format!("Closed `{path}`."), |it| {
             it.files_mut(side).retain(|file| file.path != path)
@@ -44,10 +52,12 @@ pub(super) fn FileTabs() -> impl IntoView {
         }
     };
     view! {
-        <nav class="file-tabs" class:many=needs_own_rows aria-label="Files"><For each=move || paths.get() key=String::clone children=tab /></nav>
+        <nav class="file-tabs" class:many=needs_own_rows aria-label="Files"><For each=move || paths.get() key=String::clone children=tab /><ModuleTab /></nav>
         <div class="file-actions edits">
             {icon_button("create", "Add a file", add)}
-            {icon_button("rename", "Rename this file", move || renaming.set(Some(document.path.get_untracked())))}
+            <span class:unusable=document.shows_module_file>
+                {icon_button("rename", "Rename this file", move || renaming.set(Some(document.path.get_untracked())))}
+            </span>
             {icon_button("close", "Close this file", close)}
         </div>
     }

@@ -1,8 +1,10 @@
 use leptos::prelude::*;
 use planscope_page_model::files::{keep_a_file_on_each_side, prepare};
+use planscope_page_model::modules::ModuleFile;
 use planscope_page_model::private::{drop_stale_marks, set_by_hand};
 use planscope_protocol::link::{Link, Position};
 use planscope_protocol::{File, Lesson, Settings, Side, SourceRange, ViewState, Workspace};
+use planscope_workspace::remote::ModuleLibrary;
 
 use super::progress::Progress;
 use super::{DocumentOrigin, Notices};
@@ -12,6 +14,8 @@ use super::{DocumentOrigin, Notices};
 pub(crate) struct PageDocument {
     /// Has at least one file on each side. Change it through [`PageDocument::edit`].
     pub(crate) workspace: RwSignal<Workspace>,
+    /// The fetched packages. They outlast the workspace, and no draft or link holds them.
+    pub(super) library: RwSignal<ModuleLibrary>,
     pub(crate) view: RwSignal<ViewState>,
     pub(crate) selection: Memo<Option<String>>,
     pub(crate) lesson: RwSignal<Option<Lesson>>,
@@ -22,8 +26,11 @@ pub(crate) struct PageDocument {
     /// Counts the workspaces opened. Zero until the first one is.
     pub(crate) generation: RwSignal<u32>,
     pub(crate) side: RwSignal<Side>,
-    /// The open tab's path, which always exists on `side`.
+    /// The open tab's path: that of a file on `side`, or that of `module_file`.
     pub(crate) path: Memo<String>,
+    /// The file of a fetched module that has a tab.
+    pub(crate) module_file: RwSignal<Option<ModuleFile>>,
+    pub(crate) shows_module_file: Memo<bool>,
     wanted_path: RwSignal<String>,
     /// A source range for the editor to scroll to, and whether to put the cursor there.
     pub(crate) to_reveal: RwSignal<Option<(SourceRange, bool)>>,
@@ -36,7 +43,17 @@ impl PageDocument {
         let view = RwSignal::new(ViewState::default());
         let side = RwSignal::new(Side::After);
         let wanted_path = RwSignal::new(String::new());
+        let module_file = RwSignal::new(None::<ModuleFile>);
+        let shows_module_file = Memo::new(move |_| {
+            module_file
+                .read()
+                .as_ref()
+                .is_some_and(|file| file.side == side.get() && file.path() == *wanted_path.read())
+        });
         let path = Memo::new(move |_| {
+            if shows_module_file.get() {
+                return wanted_path.get();
+            }
             let (workspace, wanted) = (workspace.read(), wanted_path.read());
             let files = workspace.files(side.get());
             let open = files.iter().find(|file| file.path == *wanted).or(files.first());
@@ -44,6 +61,7 @@ impl PageDocument {
         });
         Self {
             workspace,
+            library: RwSignal::default(),
             view,
             selection: Memo::new(move |_| view.read().selection.clone()),
             lesson: RwSignal::new(None),
@@ -53,6 +71,8 @@ impl PageDocument {
             generation: RwSignal::new(0),
             side,
             path,
+            module_file,
+            shows_module_file,
             wanted_path,
             to_reveal: RwSignal::new(None),
             notices,
@@ -67,6 +87,7 @@ impl PageDocument {
         self.workspace.set(workspace);
         self.view.set(ViewState::default());
         self.lesson.set(None);
+        self.module_file.set(None);
         self.open_file(Side::After, planscope_page_model::files::FIRST_FILE);
         *self.generation.write() += 1;
     }
@@ -128,12 +149,5 @@ impl PageDocument {
 
     pub(crate) fn set_folded(self, key: &str, folded: bool) {
         self.view.write().folds.insert(key.to_owned(), folded);
-    }
-
-    pub(crate) fn reveal(self, place: SourceRange, enter: bool) {
-        if self.workspace.read_untracked().files(place.side).iter().any(|file| file.path == place.path) {
-            self.open_file(place.side, &place.path);
-            self.to_reveal.set(Some((place, enter)));
-        }
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod files;
 mod history;
 mod lesson_run;
 pub(crate) mod lessons;
+mod modules;
 mod notice;
 mod offline;
 mod opening;
@@ -20,8 +21,9 @@ mod roots;
 mod worker;
 
 use leptos::prelude::*;
+use planscope_page_model::modules::ModuleFile;
 use planscope_protocol::link::Link;
-use planscope_protocol::{SourceRange, Workspace};
+use planscope_protocol::{Side, SourceRange, Workspace};
 
 pub(crate) use document::PageDocument;
 use notice::Undo;
@@ -34,6 +36,7 @@ pub(crate) use planner::Planner;
 pub(crate) struct Page {
     pub(crate) document: PageDocument,
     pub(crate) planner: Planner,
+    pub(crate) modules: modules::Modules,
     pub(crate) notices: Notices,
     /// The node that the selection is compared with. A new selection clears it.
     pub(crate) compared_node: RwSignal<Option<String>>,
@@ -68,6 +71,7 @@ impl Page {
         let page = Self {
             document,
             planner,
+            modules: modules::Modules::start(document, planner, notices),
             notices,
             compared_node: RwSignal::default(),
             console_history: RwSignal::default(),
@@ -110,7 +114,38 @@ impl Page {
     /// Puts the cursor at a place, opening the editor if need be.
     pub(crate) fn go_to(self, place: SourceRange) {
         self.panes.show(Pane::Source);
-        self.document.reveal(place, true);
+        self.reveal(place, true);
+    }
+
+    /// Scrolls the editor to a place. With `enter`, the cursor goes there too.
+    pub(crate) fn reveal(self, place: SourceRange, enter: bool) {
+        let is_own =
+            self.document.workspace.read_untracked().files(place.side).iter().any(|it| it.path == place.path);
+        if is_own {
+            self.document.open_file(place.side, &place.path);
+        } else if !self.open_module_file(place.side, &place.path) {
+            return;
+        }
+        self.document.to_reveal.set(Some((place, enter)));
+    }
+
+    /// Shows a file of a fetched module, or the first one of a folder.
+    pub(crate) fn read_module(self, side: Side, path: &str) {
+        self.panes.show(Pane::Source);
+        self.open_module_file(side, path);
+    }
+
+    /// Returns whether a fetched module has that file.
+    fn open_module_file(self, side: Side, path: &str) -> bool {
+        let (library, views) =
+            untrack(|| (self.document.library.get(), [self.planner.latest(), self.planner.view()]));
+        let Some(file) = views.iter().find_map(|view| ModuleFile::find(&library, &view.modules, side, path))
+        else {
+            return false;
+        };
+        self.document.open_file(side, &file.path());
+        crate::reactive::set_if_changed(self.document.module_file, Some(file));
+        true
     }
 
     /// Makes an edit that throws something away, and reports it with an Undo.
@@ -152,7 +187,7 @@ impl Page {
         if self.follow_selection.try_update_value(std::mem::take) == Some(true)
             && let Some(place) = &details.place
         {
-            self.document.reveal(place.clone(), false);
+            self.reveal(place.clone(), false);
         }
     }
 }

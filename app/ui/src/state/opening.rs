@@ -74,6 +74,12 @@ fn follow_address(page: Page) -> Option<LinkError> {
 
 fn compare_with_sender(page: Page) {
     let Some(view) = page.planner.current() else { return };
+    // The sender had the modules that the link names, so the plans differ until the reader has them too.
+    if page.modules.notice.read().is_anything_closed()
+        && !page.document.workspace.read().settings.modules.is_empty()
+    {
+        return;
+    }
     let Some(link) = page.sender_saw.try_update_value(Option::take).flatten() else { return };
     let Link { fingerprint: Some(seen), workspace, left_out, .. } = link else { return };
     if workspace != *page.document.workspace.read_untracked() || seen.digest == view.fingerprint.digest {
@@ -145,6 +151,7 @@ impl Page {
         let folder = link.lesson.as_ref().and_then(|lesson| lesson.folder.clone());
         self.notices.dismiss();
         self.open_link(link);
+        self.modules.receive();
         let workspace = self.document.workspace.get_untracked();
         let omissions = about_omissions(&workspace, left_out);
         self.sender_saw.set_value(Some(Link { workspace, fingerprint, left_out, ..Link::default() }));

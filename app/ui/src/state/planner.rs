@@ -60,8 +60,10 @@ impl Planner {
             document,
             latest,
             is_current: Memo::new(move |_| {
-                let workspace = document.workspace.read();
-                latest.get().is_some_and(|latest| latest.workspace == *workspace)
+                let (workspace, library) = (document.workspace.read(), document.library.read());
+                latest
+                    .get()
+                    .is_some_and(|latest| latest.workspace == *workspace && latest.library == *library)
             }),
             capabilities: Memo::new(move |_| latest.get().map(|it| it.view.capabilities).unwrap_or_default()),
             dialect: Memo::new(move |_| latest.get().map(|it| it.view.dialect).unwrap_or_default()),
@@ -72,6 +74,7 @@ impl Planner {
             host: StoredValue::new_local(Host::default()),
         };
         on_change(document.workspace, move || planner.handle(ClientEvent::Edited));
+        on_change(document.library, move || planner.handle(ClientEvent::Edited));
         on_change(document.view, move || planner.handle(ClientEvent::ViewChanged));
         planner
     }
@@ -198,7 +201,9 @@ impl Planner {
         untrack(|| {
             let (is_planned, generation) = (self.is_current.get(), self.document.generation.get());
             let (workspace, view) = (&self.document.workspace.read(), &self.document.view.read());
-            let inputs = Inputs { workspace, view, is_planned, generation, now_ms: js_sys::Date::now() };
+            let library = &self.document.library.read();
+            let inputs =
+                Inputs { workspace, library, view, is_planned, generation, now_ms: js_sys::Date::now() };
             self.host.write_value().client.handle(event, inputs);
         });
         // Nothing stays borrowed while a command runs, as a listener may edit the document or ask again.

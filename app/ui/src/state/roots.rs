@@ -54,7 +54,7 @@ impl RootFinder {
         let mut listing = Listing { files: self.files.clone(), ..Listing::default() };
         loop {
             let query = Query::Folder { listing: listing.clone(), root: root.cloned() };
-            let request = Request { id: 0, workspace: Default::default(), view: Default::default(), query };
+            let request = Request::new(Default::default(), query);
             self.worker.send(&encode(&request));
             let Some(WorkerEvent::Answered(answer, _)) = self.next_event().await else {
                 return Err(failure());

@@ -4,6 +4,7 @@
 //! stand-ins. Last, the result is planned as the reader will plan it, to tell sender and reader whether the actions differ.
 
 mod addresses;
+mod modules;
 mod overrides;
 mod selection;
 mod texts;
@@ -11,7 +12,7 @@ mod texts;
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::Plan;
-use planscope_protocol::{Action, Aliases, LessonNeeds, Omission, OmissionReason, Secret, Shared};
+use planscope_protocol::{Action, Aliases, Omission, OmissionReason, Secret, ShareOptions, Shared};
 use planscope_secrets::{InputRole, ScanFacts, ScanInput, SecretScan};
 use planscope_syntax::Source;
 use planscope_terraform::{Session, hashes_for_reader};
@@ -19,6 +20,7 @@ use planscope_view::all_actions;
 use planscope_workspace::{Prior, Side, Workspace};
 
 use self::addresses::Renamer;
+use self::modules::SharedModules;
 pub(crate) use self::selection::Selection;
 use self::texts::{Slot, texts};
 use crate::options::Options;
@@ -29,15 +31,23 @@ const MAX_ALIGNMENTS: usize = 3;
 
 impl Planned {
     /// What a link may hold of `workspace`, which is what this plan was made from.
-    pub fn share(&self, workspace: &Workspace, lesson: &LessonNeeds) -> Shared {
-        let selection = Selection::new(workspace, &self.plan, lesson);
+    pub fn share(&self, workspace: &Workspace, options: &ShareOptions) -> Shared {
+        let selection = Selection::new(workspace, &self.plan, options);
         Surveyed::new(&selection, self).shared()
+    }
+
+    /// All of `workspace` with its private modules, for a link that keeps everything. Public modules are only named.
+    pub fn share_whole(&self, workspace: Workspace) -> Workspace {
+        let modules = SharedModules::new(&self.plan, true);
+        let mut workspace = modules.installed_in(workspace);
+        modules.name(&mut workspace);
+        workspace
     }
 }
 
 /// A selection whose texts have been searched for secrets.
 pub(crate) struct Surveyed<'a> {
-    selection: &'a Selection,
+    selection: &'a Selection<'a>,
     planned: &'a Planned,
     /// Where each of `inputs` lies in the workspace.
     slots: Vec<Slot>,
@@ -46,10 +56,10 @@ pub(crate) struct Surveyed<'a> {
 }
 
 impl<'a> Surveyed<'a> {
-    pub(crate) fn new(selection: &'a Selection, planned: &'a Planned) -> Self {
+    pub(crate) fn new(selection: &'a Selection<'a>, planned: &'a Planned) -> Self {
         let Planned { plan, packs, .. } = planned;
         let (slots, inputs): (Vec<Slot>, Vec<_>) = texts(selection).into_iter().unzip();
-        let calls = plan.file_calls(texts::file_positions(&selection.workspace, &slots));
+        let calls = plan.file_calls(texts::file_positions(&selection.workspace, &slots, plan));
         let evidence = ScanFacts {
             schemas: &packs.catalog,
             calls: &calls,
@@ -74,12 +84,15 @@ impl<'a> Surveyed<'a> {
         let Self { selection, planned, slots, inputs, survey } = self;
         let (plan, redacted) = (&planned.plan, survey.redacted());
         let renamer = Renamer { stand_ins: &redacted.aliases, plan };
-        let secrets = redacted.secrets.iter().map(|secret| Secret {
+        let leaves_out = selection.modules.leaves_out();
+        let is_sent =
+            |text: usize| !matches!(slots[text], Slot::File(side, _) if leaves_out(side, inputs[text].name));
+        let secrets = redacted.secrets.iter().filter(|secret| is_sent(secret.text)).map(|secret| Secret {
             name: renamer.renamed(&secret.name),
             reason: secret.reason.words().to_owned(),
             location: slots[secret.text].location(&selection.workspace, secret.line),
         });
-        let unparsed = (redacted.unparsed.iter()).map(|&text| Omission {
+        let unparsed = (redacted.unparsed.iter().filter(|&&text| is_sent(text))).map(|&text| Omission {
             name: slots[text].side().qualify(inputs[text].name),
             reason: OmissionReason::Unparsed,
         });
@@ -94,7 +107,10 @@ impl<'a> Surveyed<'a> {
         let mut workspace = texts::rewritten(&selection.workspace, slots.iter().zip(kept));
         overrides::drop_overridden(&selection.workspace, &mut workspace);
         renamer.rename_in(&mut workspace.settings);
+        selection.modules.withhold(&mut workspace);
+        // The reader fetches the named modules, so they are still here for this plan.
         let theirs = plan_as_reader(&mut workspace, planned, survey);
+        selection.modules.name(&mut workspace);
         aliases.extend(renamer.pairs(&theirs));
         Shared {
             workspace,

@@ -3,22 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::{FileUse, FrontEnd, HashedInputs, Plan};
-use planscope_protocol::{LessonNeeds, Omission, OmissionReason};
+use planscope_protocol::{Omission, OmissionReason, ShareOptions};
 use planscope_secrets::{InputRole, ScanInput};
 use planscope_workspace::{
     Digests, File, Prior, Side, Workspace, detect, join_path, kind, without_byte_order_mark,
 };
 
+use super::modules::{SharedModules, installed_paths};
+
 /// A workspace reduced to what its plan needs. Private files are still here, so that their values count as secrets.
-pub(crate) struct Selection {
+pub(crate) struct Selection<'p> {
     pub(super) workspace: Workspace,
     pub(super) omissions: Vec<Omission>,
     /// The side and index in `workspace` of the state or plan that a real tool wrote.
     record: Option<(Side, usize)>,
     is_stack: bool,
-    /// As [`LessonNeeds::excerpts`].
+    /// As [`planscope_protocol::LessonNeeds::excerpts`].
     pub(super) excerpts: Vec<String>,
     pub(crate) hashed: HashedInputs,
+    pub(super) modules: SharedModules<'p>,
 }
 
 /// How much of a file the plan needs.
@@ -30,12 +33,17 @@ struct Need {
     digests: Digests,
 }
 
-impl Selection {
-    pub(crate) fn new(all: &Workspace, plan: &Plan, lesson: &LessonNeeds) -> Self {
+impl<'p> Selection<'p> {
+    pub(crate) fn new(all: &Workspace, plan: &'p Plan, options: &ShareOptions) -> Self {
+        let (lesson, modules) = (&options.lesson, SharedModules::new(plan, options.includes_private_modules));
+        let has_fetched = plan.modules.iter().any(|module| module.fetched().is_some());
+        let installed = has_fetched.then(|| modules.installed_in(all.clone()));
+        let all = installed.as_ref().unwrap_or(all);
         let workspace = Workspace { settings: all.settings.clone(), ..Workspace::default() };
         let mut selection = Self {
             workspace,
-            omissions: Vec::new(),
+            omissions: modules.omissions(),
+            modules,
             record: None,
             is_stack: plan.stack().is_some(),
             excerpts: lesson.excerpts.clone(),
@@ -70,6 +78,7 @@ impl Selection {
             }
         }
         selection.drop_unread_values(all, plan);
+        selection.drop_omissions_in_modules();
         selection.withhold_values();
         selection.workspace.settings.stack.edited_files.extend(plan.edited_local_files());
         selection
@@ -169,6 +178,13 @@ impl Selection {
         self.omissions.extend(dropped.map(|name| Omission { name, reason: OmissionReason::Unread }));
     }
 
+    /// A module whose files stay out has one omission, and not one for each file.
+    fn drop_omissions_in_modules(&mut self) {
+        let leaves_out = self.modules.leaves_out();
+        self.omissions
+            .retain(|it| ![Side::After, Side::Before].into_iter().any(|side| leaves_out(side, &it.name)));
+    }
+
     fn withhold_values(&mut self) {
         let private = self.workspace.settings.private.clone();
         for side in [Side::After, Side::Before] {
@@ -185,8 +201,16 @@ impl Selection {
 
 fn needs(plan: &Plan, hashed: &HashedInputs) -> BTreeMap<(Side, String), Need> {
     let mut needs: BTreeMap<_, Need> = BTreeMap::new();
+    let installed_paths = installed_paths(plan);
     for (_, source) in plan.sources.iter() {
-        needs.entry((source.side, join_path("", &source.path))).or_default().is_source = true;
+        for path in
+            installed_paths(source.side, &source.path).into_iter().chain([join_path("", &source.path)])
+        {
+            needs.entry((source.side, path)).or_default().is_source = true;
+        }
+    }
+    for module in plan.modules.iter().filter(|module| module.fetched().is_some()) {
+        needs.entry((module.side, kind::MODULE_MANIFEST.into())).or_default().has_content = true;
     }
     for (read, &is_only_hashed) in plan.file_reads.iter().zip(&hashed.reads) {
         let need = needs.entry((read.side, read.path.to_string())).or_default();

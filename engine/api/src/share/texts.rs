@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use planscope_plan::Plan;
 use planscope_secrets::{InputRole, ScanInput};
 use planscope_workspace::{File, FromRoot, Private, Settings, Side, Workspace, join_path};
 
+use super::modules::installed_paths;
 use super::selection::Selection;
 
 /// Where a text is in its workspace.
@@ -38,7 +40,7 @@ impl Slot {
     }
 }
 
-pub(super) fn texts(selection: &Selection) -> Vec<(Slot, ScanInput<'_>)> {
+pub(super) fn texts<'a>(selection: &'a Selection<'_>) -> Vec<(Slot, ScanInput<'a>)> {
     let Selection { workspace, excerpts, .. } = selection;
     let (settings, mut texts) = (&workspace.settings, Vec::new());
     for side in [Side::After, Side::Before] {
@@ -73,7 +75,11 @@ pub(super) fn texts(selection: &Selection) -> Vec<(Slot, ScanInput<'_>)> {
 }
 
 /// Finds a file among the slots by the path that a plan has for it.
-pub(super) fn file_positions(workspace: &Workspace, slots: &[Slot]) -> impl Fn(Side, &str) -> Option<usize> {
+pub(super) fn file_positions(
+    workspace: &Workspace,
+    slots: &[Slot],
+    plan: &Plan,
+) -> impl Fn(Side, &str) -> Option<usize> {
     let file = |(position, slot): (usize, &Slot)| match slot {
         Slot::File(side, index) => {
             Some(((*side, join_path("", &workspace.files(*side)[*index].path)), position))
@@ -81,8 +87,10 @@ pub(super) fn file_positions(workspace: &Workspace, slots: &[Slot]) -> impl Fn(S
         _ => None,
     };
     let positions: BTreeMap<_, _> = slots.iter().enumerate().filter_map(file).collect();
+    let installed_paths = installed_paths(plan);
     move |side, path| {
-        let on = |side| positions.get(&(side, path.to_owned())).copied();
+        let path = installed_paths(side, path).into_iter().next().unwrap_or_else(|| path.to_owned());
+        let on = |side| positions.get(&(side, path.clone())).copied();
         // Before also reads the remote modules that After has attached.
         if side == Side::Before { on(Side::Before).or_else(|| on(Side::After)) } else { on(Side::After) }
     }

@@ -28,7 +28,8 @@ impl Page {
     }
 
     pub(crate) fn ask(&mut self, query: Query) -> Reply {
-        let request = Request { id: 7, workspace: self.workspace.clone(), view: self.state.clone(), query };
+        let request =
+            Request { id: 7, view: self.state.clone(), ..Request::new(self.workspace.clone(), query) };
         let answer = self.engine.answer(&request);
         assert_eq!(answer.id, 7);
         answer.reply

@@ -28,7 +28,7 @@ const STATE: &str = r#"{"version": 4, "resources": [{
 /// The phases of a request. Its answer must be that of an engine that remembers nothing.
 fn phases(page: &mut Page) -> Vec<Phase> {
     let mut request =
-        Request { id: 1, workspace: page.workspace.clone(), view: page.state.clone(), query: Query::View };
+        Request { view: page.state.clone(), ..Request::new(page.workspace.clone(), Query::View) };
     let phases = RefCell::new(Vec::new());
     let answer = page.engine.answer_reporting(&request, &|phase| phases.borrow_mut().push(phase));
     assert!(matches!(answer.reply, Reply::View(_)));

@@ -16,7 +16,7 @@ fn ask(fixture: &str, root: Option<&Root>) -> (Reply, Vec<String>) {
     let mut listing = Listing { files: listed.collect(), ..Listing::default() };
     loop {
         let query = Query::Folder { listing: listing.clone(), root: root.cloned() };
-        let request = Request { id: 0, workspace: Default::default(), view: Default::default(), query };
+        let request = Request::new(Default::default(), query);
         let paths = match Engine::default().answer(&request).reply {
             Reply::NeedFiles(paths) => paths,
             reply => return (reply, listing.texts.into_keys().collect()),

@@ -7,7 +7,7 @@ mod stack;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{FalseyValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use itertools::Itertools;
 use planscope_workspace::Flavor;
@@ -19,7 +19,7 @@ use crate::stdin;
 const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";
 
 /// See what a Terraform, OpenTofu or CloudFormation configuration will change, in what order, and why.
-/// It needs no init, credentials or network.
+/// It needs no init or credentials, and uses the network only with --fetch.
 #[derive(Debug, Parser)]
 #[command(name = "planscope", version, after_help = help::MAIN, args_override_self = true)]
 pub(crate) struct Cli {
@@ -129,6 +129,8 @@ pub(crate) struct ShowArgs {
     #[arg(long, value_name = "DIR")]
     pub(crate) source: Option<PathBuf>,
     #[command(flatten)]
+    pub(crate) fetch: FetchArgs,
+    #[command(flatten)]
     pub(crate) export: ExportArgs,
 }
 
@@ -219,9 +221,12 @@ pub(crate) struct LinkArgs {
     /// Where the page is served
     #[arg(long, value_name = "URL", env = "PLANSCOPE_BASE_URL", default_value = LOCAL_PAGE)]
     pub(crate) base: String,
-    /// Keep everything: likely secrets, values from the environment, files that git ignores, and the whole state
+    /// Keep everything: likely secrets, values from the environment, files that git ignores, private modules, and the whole state
     #[arg(long)]
     pub(crate) include_secrets: bool,
+    /// Put in the files of the remote modules that may be private. A public module is always only named
+    #[arg(long)]
+    pub(crate) include_private_modules: bool,
     /// Print a workspace file, which the page opens, in place of a link. It may be of any size
     #[arg(long)]
     pub(crate) workspace_file: bool,
@@ -238,6 +243,8 @@ pub(crate) struct Inputs {
     /// For a file that `show` reads: complete the order from the configuration in this folder
     #[arg(long, value_name = "DIR")]
     pub(crate) source: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) fetch: FetchArgs,
 
     /// Compare with this state file, or with standard input for -
     #[arg(long, value_name = "FILE", conflicts_with = "before", help_heading = "What exists already")]
@@ -306,6 +313,20 @@ pub(crate) struct Inputs {
     pub(crate) stack: StackArgs,
     #[command(flatten)]
     _ignored: IgnoredFlags,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct FetchArgs {
+    /// Download the remote modules that are missing. Without it, only those in the cache are used
+    #[arg(long, env = "PLANSCOPE_FETCH", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_name = "BOOL", value_parser = FalseyValueParser::new(), hide_possible_values = true)]
+    fetch: Option<bool>,
+}
+
+impl FetchArgs {
+    pub(crate) fn is_on(&self) -> bool {
+        self.fetch == Some(true)
+    }
 }
 
 /// Hides the flags for templates and real plans from the help of a command that takes only folders. It still accepts

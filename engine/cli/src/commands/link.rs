@@ -2,7 +2,7 @@
 
 use planscope_api::Diagnostic;
 use planscope_protocol::link::{CHAT_LENGTH, Link};
-use planscope_protocol::{LessonNeeds, Omission, OmissionReason, Secret, Shared};
+use planscope_protocol::{Omission, OmissionReason, Secret, ShareOptions, Shared};
 use planscope_workspace::Workspace;
 
 use crate::args::LinkArgs;
@@ -23,9 +23,11 @@ pub(super) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
     else {
         return Ok(Outcome::Errors);
     };
-    let shared = run.planned.share(&packed, &LessonNeeds::default());
+    let includes_private_modules = args.include_private_modules || args.include_secrets;
+    let shared =
+        run.planned.share(&packed, &ShareOptions { includes_private_modules, ..ShareOptions::default() });
     let (workspace, left_out) = match args.include_secrets {
-        true => (packed, 0),
+        true => (run.planned.share_whole(packed), 0),
         false if shared.is_empty() || shared.workspace.after.is_empty() => {
             let detail = format!("Every file is left out:{}", omitted(&shared.omissions));
             return Err(Failure::new("Nothing to share", detail)
@@ -66,7 +68,25 @@ pub(super) fn print_account(shared: &Shared, hint: &str) {
     print_contents(&shared.workspace);
     let warn =
         |summary, detail| report::print_diagnostic(&Diagnostic::warning(summary, detail).with_hint(hint));
-    let (omitted, secrets) = (omitted(&shared.omissions), listed(&shared.secrets));
+    let those = |is_kept: fn(OmissionReason) -> bool| {
+        omitted(shared.omissions.iter().filter(|it| is_kept(it.reason)))
+    };
+    let (public, private) =
+        (those(|it| it == OmissionReason::PublicModule), those(OmissionReason::is_of_private_module));
+    if !public.is_empty() {
+        report::print_note(&format!("The link holds no files of these modules:{public}"));
+    }
+    if !private.is_empty() {
+        let warning = Diagnostic::warning(
+            "Modules are left out",
+            format!("One that the reader cannot fetch stays closed:{private}"),
+        );
+        report::print_diagnostic(
+            &warning.with_hint("planscope link --include-private-modules puts their files in."),
+        );
+    }
+    let omitted = those(|it| it != OmissionReason::PublicModule && !it.is_of_private_module());
+    let secrets = listed(&shared.secrets);
     if !omitted.is_empty() {
         warn("Some inputs are left out", format!("The reader's plan assumes what it lacks:{omitted}"));
     }
@@ -98,8 +118,8 @@ fn print_contents(workspace: &Workspace) {
     });
 }
 
-fn omitted(omissions: &[Omission]) -> String {
-    let needed = omissions.iter().filter(|omission| omission.reason != OmissionReason::Unread);
+fn omitted<'a>(omissions: impl IntoIterator<Item = &'a Omission>) -> String {
+    let needed = omissions.into_iter().filter(|omission| omission.reason != OmissionReason::Unread);
     lines(needed.map(|it| format!("{} {}", it.name, it.reason.words())))
 }
 

@@ -71,7 +71,7 @@ pub(super) fn show(args: &ShowArgs) -> Result<Outcome, Failure> {
     let file = File::new(stdin::name_of(&args.file), read_text(&args.file)?);
     let shows_no_graph = matches!(args.format(), PlanFormat::Text | PlanFormat::Json | PlanFormat::Jsonl);
     let options = Options { omit_graphs: shows_no_graph && args.source.is_none(), ..Options::default() };
-    let run = tool_output::read(file, args.source.as_deref(), options)?;
+    let run = tool_output::read(file, args.source.as_deref(), &args.fetch, options)?;
     print_plan(&run, args.format(), false, &args.export)?;
     Ok(Outcome::of(run.planned, args.detailed_exitcode))
 }

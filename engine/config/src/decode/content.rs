@@ -195,7 +195,7 @@ impl Decoder {
     pub(super) fn version_constraint(&mut self, expr: &Expr) -> Option<EcoString> {
         let text = self.string(expr)?;
         if VersionConstraint::parse(&text).is_none() {
-            self.report(VersionConstraint::invalid(expr.span));
+            self.report(invalid_constraint(expr.span));
         }
         Some(text)
     }
@@ -234,4 +234,9 @@ impl Decoder {
     ) -> Option<T> {
         self.keyword(&body.attribute(name)?.expr, name, choices)
     }
+}
+
+pub(crate) fn invalid_constraint(span: Span) -> Diagnostic {
+    let detail = "A constraint is written like \"1.2.3\", \"~> 1.2\" or \">= 1.2, < 2.0\".";
+    Diagnostic::error("Invalid version constraint", detail).at(span)
 }

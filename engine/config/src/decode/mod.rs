@@ -2,7 +2,7 @@
 
 mod action;
 mod call;
-mod content;
+pub(crate) mod content;
 mod lifecycle;
 mod provider;
 mod provisioner;

@@ -1,7 +1,8 @@
 //! Evaluates a module's `source` and `version`, before planning. They can use only variables, local values,
 //! paths and the workspace's name.
 
-use std::cell::RefCell;
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
@@ -11,9 +12,11 @@ use planscope_syntax::hcl::{Expr, Traversal};
 use planscope_syntax::{Diagnostic, FileUse, Files, Span};
 use planscope_value::{AssumptionId, Type, Value, convert};
 
+use planscope_workspace::remote::{PackageAddress, Refusal};
+
 use super::Loader;
 use crate::rule::FlavorRule;
-use crate::{Configuration, ModuleId, Variable};
+use crate::{Configuration, ModuleId, MountedFiles, Variable};
 
 const MAX_CHAIN: usize = 100;
 
@@ -24,6 +27,10 @@ pub(super) struct EarlyEvaluator<'a> {
     budget: &'a Budget,
     values: BTreeMap<(ModuleId, Subject), Value>,
     chain: usize,
+    /// Whether what was evaluated so far read a file, a value given to a root variable, or the user's own code.
+    used_file: Cell<bool>,
+    used_input: bool,
+    used_own_code: bool,
 }
 
 fn too_early(detail: impl Into<EcoString>) -> Diagnostic {
@@ -37,7 +44,19 @@ impl<'a> EarlyEvaluator<'a> {
         workspace: &'a str,
         budget: &'a Budget,
     ) -> Self {
-        Self { configuration, loader, workspace, budget, values: BTreeMap::new(), chain: 0 }
+        let (values, chain, used_file, used_input, used_own_code) = Default::default();
+        Self { configuration, loader, workspace, budget, values, chain, used_file, used_input, used_own_code }
+    }
+
+    /// Why the source that was just evaluated in `module` must not be sent to its host.
+    pub(super) fn refusal(&self, module: ModuleId, package: &PackageAddress) -> Option<Refusal> {
+        if self.used_file.get() {
+            Some(Refusal::FromFile)
+        } else if self.used_own_code && self.configuration[module].package.is_some() {
+            Some(Refusal::FromCaller)
+        } else {
+            (self.used_input && !package.is_on_shared_host()).then_some(Refusal::FromVariable)
+        }
     }
 
     /// The text of `expr`, or `None` if it is null.
@@ -57,6 +76,7 @@ impl<'a> EarlyEvaluator<'a> {
     }
 
     fn evaluate(&mut self, module: ModuleId, expr: &Expr) -> Result<Value, Diagnostic> {
+        self.used_own_code |= self.configuration[module].package.is_none();
         for traversal in expr.references() {
             let key = (module, Reference::parse(traversal)?.subject);
             if self.values.contains_key(&key) {
@@ -122,7 +142,10 @@ impl<'a> EarlyEvaluator<'a> {
             Some((parent, call)) => {
                 call.arguments.get(name).map(|it| self.evaluate(parent.id, &it.expr)).transpose()?
             }
-            None => configuration.inputs.get(name).map(|input| input.value.clone()),
+            None => {
+                self.used_input |= configuration.inputs.contains_key(name);
+                configuration.inputs.get(name).map(|input| input.value.clone())
+            }
         };
         let default = || variable.default.as_ref().map(|default| default.value.clone());
         let Some(value) = given.filter(|value| variable.nullable || !value.is_null()).or_else(default) else {
@@ -145,6 +168,26 @@ struct EarlyScope<'a> {
     assumed: RefCell<Option<Assumed>>,
 }
 
+impl<'a> EarlyScope<'a> {
+    /// `None` if the module is a fetched one, and `path` lies outside its package.
+    fn files_for(&self, path: &str) -> Option<MountedFiles<'a>> {
+        let EarlyEvaluator { configuration, loader, .. } = self.early;
+        let is_allowed =
+            configuration[self.module].package.as_ref().is_none_or(|it| it.inner(path).is_some());
+        is_allowed.then_some(MountedFiles { own: loader.files, configuration })
+    }
+}
+
+impl Files for EarlyScope<'_> {
+    fn read(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        self.files_for(path)?.read(path)
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        self.files_for(folder)?.list(folder)
+    }
+}
+
 impl Scope for EarlyScope<'_> {
     fn resolve(&self, traversal: &Traversal) -> Result<(Value, usize), Diagnostic> {
         let value = self.early.values.get(&(self.module, Reference::parse(traversal)?.subject));
@@ -158,10 +201,11 @@ impl Scope for EarlyScope<'_> {
     }
 
     fn files(&self) -> &dyn Files {
-        self.early.loader.files
+        self
     }
 
     fn note_read(&self, path: &str, span: Span, usage: FileUse) {
+        self.early.used_file.set(true);
         self.early.loader.reads.note(self.early.configuration.side, path, span, usage);
     }
 

@@ -6,10 +6,11 @@ use planscope_eval::Flavor;
 use planscope_syntax::hcl::{Block, Body};
 use planscope_syntax::{Files, Side, Sources, decode_text, join_path};
 use planscope_workspace::kind::{LOCK_FILE, TOFU_ENDINGS};
+use planscope_workspace::remote::SourceKind;
 
+use super::Loader;
 use super::json::BodyKind;
 use super::tree::MAX_MODULES;
-use super::{Loader, source};
 use crate::VersionConstraint;
 
 /// The minor versions of OpenTofu's releases. Terraform has had all of these numbers too.
@@ -63,7 +64,9 @@ impl FlavorClues {
                 clues.read(&body);
                 for call in body.blocks_of("module") {
                     let source = call.body.attribute("source").and_then(|source| source.expr.as_str());
-                    let child = source.filter(|it| source::is_local(it)).map(|it| join_path(&folder, it));
+                    let child = source
+                        .filter(|it| SourceKind::of(it) == Some(SourceKind::Local))
+                        .map(|it| join_path(&folder, it));
                     folders.extend(child.filter(|it| seen.len() < MAX_MODULES && seen.insert(it.clone())));
                 }
             }

@@ -35,7 +35,7 @@ impl Loader<'_> {
     }
 
     pub(super) fn file_names(&mut self, folder: &str) -> Vec<String> {
-        let mut names = self.files.list(folder).unwrap_or_default();
+        let mut names = self.list(folder).unwrap_or_default();
         names.retain(|name| !name.starts_with('.'));
         let tofu = FlavorRule::TofuFiles.holds(self.flavor);
         let is_read = |name: &str| {

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
-use itertools::Itertools;
-use planscope_syntax::{Diagnostic, FileId, FileUse, Span, decode_text, join_path};
+use planscope_syntax::{Diagnostic, FileId, FileUse, Files, Span, decode_text, join_path};
 use planscope_workspace::kind::{LOCK_FILE, MODULE_MANIFEST};
+use planscope_workspace::remote::{
+    CopyKind, ModuleCopy, ModuleRequest, PackageAddress, Resolution, is_commit,
+};
 use serde::Deserialize;
 
 use super::Loader;
 use super::json::BodyKind;
-use super::source::SourceKind;
 use crate::VersionConstraint;
 use crate::address::ProviderSource;
 
@@ -33,52 +34,39 @@ pub(super) struct Installed {
 }
 
 impl Installed {
-    pub(super) fn folder(&self) -> String {
-        join_path("", &self.dir)
+    /// Whether this download is what the call asks for.
+    pub(super) fn satisfies(&self, request: &ModuleRequest) -> bool {
+        let (package, subfolder) = PackageAddress::parse(&self.source);
+        let constraint = request.constraint.as_deref().and_then(VersionConstraint::parse);
+        request.package.is_met_by(&package)
+            && subfolder.eq_ignore_ascii_case(&request.subfolder)
+            && constraint.is_none_or(|constraint| self.version.is_empty() || constraint.allows(&self.version))
     }
 
-    /// Whether this download is what the call asks for. The manifest has the full spelling of a source that
-    /// the call may abbreviate.
-    pub(super) fn satisfies(
-        &self,
-        kind: SourceKind,
-        source: &str,
-        version: Option<&VersionConstraint>,
-    ) -> bool {
-        let same_source = match kind {
-            SourceKind::Registry => {
-                format!("/{}", self.source.to_lowercase()).ends_with(&format!("/{}", source.to_lowercase()))
-            }
-            _ => query(&self.source) == query(source) && location(&self.source) == location(source),
+    /// `None` if its folder is gone.
+    pub(super) fn copy(&self, files: &dyn Files, request: &ModuleRequest) -> Option<ModuleCopy> {
+        let folder = join_path("", &self.dir);
+        files.list(&folder)?;
+        let own = format!("modules/{}/", self.key);
+        let end = format!("{folder}/").find(&own).map(|start| start + own.len() - 1);
+        let top = folder[..end.unwrap_or(folder.len())].to_owned();
+        let resolved = Resolution {
+            version: Some(self.version.clone()).filter(|version| !version.is_empty()),
+            repository: request.package.github_repository(),
+            commit: checked_out_commit(files, &top),
+            folder: String::new(),
         };
-        same_source
-            && version.is_none_or(|constraint| self.version.is_empty() || constraint.allows(&self.version))
+        let is_public = request.package.is_in_public_registry();
+        Some(ModuleCopy { kind: CopyKind::Installed, top, folder, resolved, is_public })
     }
 }
 
-/// The package and subfolder of a source, normalised so that its short and full spellings are equal.
-fn location(source: &str) -> (Vec<String>, String) {
-    let address = source.split('?').next().unwrap_or(source);
-    let address = address.split_once("::").map_or(address, |(_, rest)| rest);
-    let address = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let (package, subfolder) = address.split_once("//").unwrap_or((address, ""));
-    let package = package.split_once('@').map_or(package, |(_, rest)| rest).to_lowercase();
-    let mut parts: Vec<String> =
-        package.split(['/', ':']).map(|part| part.trim_end_matches(".git").to_owned()).collect();
-    let host = parts.first().cloned().unwrap_or_default();
-    // The short forms of GitHub and Bitbucket may name a subfolder with one slash.
-    let is_short = matches!(host.as_str(), "github.com" | "bitbucket.org") && parts.len() > 3;
-    let inside = if is_short { parts.split_off(3).join("/") } else { String::new() };
-    // A bucket's name may stand in the host or in the path, so only the object's name is compared.
-    if host.ends_with(".amazonaws.com") || host.ends_with(".googleapis.com") {
-        parts = parts.split_off(parts.len() - 1);
-    }
-    (parts, join_path(&inside, &subfolder.to_lowercase()))
-}
-
-fn query(source: &str) -> Vec<String> {
-    let query = source.split_once('?').map_or("", |(_, query)| query);
-    query.split('&').map(|parameter| parameter.replace("%2F", "/")).sorted().collect()
+/// `init` clones a repository, and leaves `HEAD` at a commit or at a branch.
+fn checked_out_commit(files: &dyn Files, top: &str) -> Option<String> {
+    let text = |name: &str| Some(decode_text(&files.peek(&format!("{top}/.git/{name}"))?).trim().to_owned());
+    let head = text("HEAD")?;
+    let branch = head.strip_prefix("ref: ").filter(|name| name.starts_with("refs/") && !name.contains(".."));
+    branch.map_or(Some(head.clone()), text).filter(|commit| is_commit(commit))
 }
 
 impl Loader<'_> {

@@ -7,10 +7,11 @@ mod inputs;
 mod installed;
 mod json;
 mod overrides;
-mod source;
+mod remote;
 mod tree;
 mod validate;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -19,6 +20,7 @@ use planscope_syntax::hcl::{self, Body};
 use planscope_syntax::{
     Diagnostic, FileId, FileReads, Files, Side, Source, SourceSize, Sources, Span, check_text, decode_text,
 };
+use planscope_workspace::remote::ModuleCopy;
 use planscope_workspace::{FileKind, kind};
 
 pub use flavor::{FlavorClues, flavor_of_state};
@@ -78,6 +80,8 @@ fn parse_text(path: &str, text: &str, file: FileId, shape: json::BodyKind) -> (B
 /// Reads files into [`Sources`], and gathers what is wrong with them.
 struct Loader<'a> {
     files: &'a dyn Files,
+    /// The fetched package whose module is being read. It stands in for `files`, with its label before each path.
+    package: Option<Rc<ModuleCopy>>,
     reads: FileReads,
     side: Side,
     sources: &'a mut Sources,
@@ -91,11 +95,32 @@ struct Loader<'a> {
 impl<'a> Loader<'a> {
     fn new(files: &'a dyn Files, side: Side, sources: &'a mut Sources, flavor: Flavor) -> Self {
         let (reads, size) = (FileReads::default(), SourceSize::default());
-        Self { files, reads, side, sources, flavor, diagnostics: Vec::new(), broken_files: 0, size }
+        Self {
+            files,
+            package: None,
+            reads,
+            side,
+            sources,
+            flavor,
+            diagnostics: Vec::new(),
+            broken_files: 0,
+            size,
+        }
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        match &self.package {
+            Some(package) => package.fetched_files()?.list(package.inner_of_source(folder)?),
+            None => self.files.list(folder),
+        }
     }
 
     fn parse(&mut self, path: &str, shape: json::BodyKind) -> Option<Body> {
-        let bytes = self.files.read(path)?;
+        let package = self.package.clone();
+        let bytes = match &package {
+            Some(package) => package.fetched_files()?.read(package.inner_of_source(path)?)?,
+            None => self.files.read(path)?,
+        };
         let text = decode_text(&bytes);
         if let Err(error) = self.size.admit(path, &text) {
             let file = self.sources.add(self.side, path, "");

@@ -1,19 +1,23 @@
 //! Builds the tree of modules, by following the calls from the root.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
 use planscope_eval::Budget;
 use planscope_syntax::hcl::ExprKind;
 use planscope_syntax::{Diagnostic, Span, grouped, join_path};
+use planscope_workspace::remote::{ModuleCopy, ModuleRequest, PackageAddress, Refusal, SourceKind};
 
 use super::early::EarlyEvaluator;
 use super::installed::Manifest;
-use super::source::{self, SourceKind};
+use super::remote::check_inside;
 use super::{LoadOptions, Loader, validate};
+use crate::decode::content::invalid_constraint;
 use crate::{
-    Callee, Configuration, Module, ModuleCall, ModuleId, ModuleNode, RemoteSource, VersionConstraint,
+    Callee, Configuration, Module, ModuleCall, ModuleId, ModuleNode, RemoteModule, RemoteSource,
+    VersionConstraint,
 };
 
 pub(super) const MAX_MODULES: usize = 20_000;
@@ -131,27 +135,51 @@ impl TreeSize {
 /// A call's `source` and `version`, evaluated.
 struct EvaluatedSource {
     kind: SourceKind,
-    source: EcoString,
-    version: Option<(EcoString, VersionConstraint)>,
+    origin: RemoteSource,
+    refusal: Option<Refusal>,
+}
+
+/// Where a called module lies.
+struct Location {
+    folder: String,
+    /// As [`ModuleNode::package`].
+    package: Option<Rc<ModuleCopy>>,
+}
+
+impl Location {
+    /// As [`ModuleNode::source_folder`].
+    fn source_folder(&self) -> String {
+        self.package.as_ref().map_or(self.folder.clone(), |package| package.labelled(&self.folder))
+    }
+
+    /// The module's name, if its folder is absent and may be in a Git submodule. A host fetches none of those.
+    fn submodule(&self) -> Option<EcoString> {
+        let package = self.package.as_ref()?;
+        let (files, inner) = package.fetched_files().zip(package.inner(&self.folder))?;
+        let has_submodules = || files.list("").unwrap_or_default().iter().any(|name| name == ".gitmodules");
+        (files.list(inner).is_none() && has_submodules()).then(|| self.source_folder().into())
+    }
 }
 
 impl TreeBuilder<'_, '_> {
     fn callee(&mut self, parent: ModuleId, call: &ModuleCall) -> Callee {
-        let request = self.request(parent, call).map_err(|error| self.loader.diagnostics.push(error));
-        let Ok(Some(request)) = request else { return Callee::Failed };
+        let source = self.evaluate(parent, call).map_err(|error| self.loader.diagnostics.push(error));
+        let Ok(Some(source)) = source else { return Callee::Failed };
 
-        let folder = self.folder(parent, call, &request);
-        let is_remote = matches!(request.kind, SourceKind::Registry | SourceKind::Package);
-        let origin = RemoteSource { source: request.source, version: request.version.map(|(text, _)| text) };
-        let Some(folder) = folder else { return Callee::Remote(origin) };
+        let Some(location) = self.locate(parent, call, &source) else { return Callee::Remote(source.origin) };
+        if let Some(source) = location.submodule() {
+            return Callee::Remote(RemoteSource { source, version: None });
+        }
         if self.full {
             return Callee::Failed;
         }
-        match self.module(parent, &folder) {
+        match self.module(parent, &location) {
             Ok(module) => {
+                let is_remote = matches!(source.kind, SourceKind::Registry | SourceKind::Package);
                 let id = self.configuration.add_callee(parent, &call.name, module);
                 let node = &mut self.configuration.modules[id.index()];
-                (node.folder, node.origin) = (folder.into(), is_remote.then_some(origin));
+                (node.folder, node.package) = (location.folder.into(), location.package);
+                node.origin = is_remote.then_some(source.origin);
                 Callee::Loaded(id)
             }
             Err(error) => {
@@ -162,18 +190,20 @@ impl TreeBuilder<'_, '_> {
     }
 
     /// Evaluates the call's `source` and `version`. Gives `None` after an error that is reported already.
-    fn request(&self, parent: ModuleId, call: &ModuleCall) -> Result<Option<EvaluatedSource>, Diagnostic> {
+    fn evaluate(&self, parent: ModuleId, call: &ModuleCall) -> Result<Option<EvaluatedSource>, Diagnostic> {
         let Some(source_expr) = call.source.as_ref().filter(|source| source.kind != ExprKind::Invalid) else {
             return Ok(None);
         };
         let invalid = |detail: &str| Diagnostic::error("Invalid module source", detail).at(source_expr.span);
         let mut early = EarlyEvaluator::new(&self.configuration, self.loader, self.workspace, &self.budget);
         let source = early.string(parent, source_expr)?.unwrap_or_default();
-        let kind = source::classify(&source).ok_or_else(|| {
+        let kind = SourceKind::of(&source).ok_or_else(|| {
             invalid("This is neither a path, a registry address nor a URL.")
                 .with_hint("A path starts with ./ or ../.")
         })?;
-        let mut request = EvaluatedSource { kind, source, version: None };
+        let is_computed = source_expr.as_str().is_none();
+        let refusal = is_computed.then(|| early.refusal(parent, &PackageAddress::parse(&source).0)).flatten();
+        let mut origin = RemoteSource { source, version: None };
         if let Some(expr) = call.version.as_ref().filter(|version| version.kind != ExprKind::Invalid)
             && let Some(text) = early.string(parent, expr)?
         {
@@ -181,43 +211,47 @@ impl TreeBuilder<'_, '_> {
                 return Err(invalid("Only a module from a registry has versions.")
                     .with_label(expr.span, "remove this"));
             }
-            let constraint =
-                VersionConstraint::parse(&text).ok_or_else(|| VersionConstraint::invalid(expr.span))?;
-            request.version = Some((text, constraint));
+            VersionConstraint::parse(&text).ok_or_else(|| invalid_constraint(expr.span))?;
+            origin.version = Some(text);
         }
-        Ok(Some(request))
+        Ok(Some(EvaluatedSource { kind, origin, refusal }))
     }
 
-    /// The folder that holds the module's files. `None` if it would have to be downloaded.
-    fn folder(&mut self, parent: ModuleId, call: &ModuleCall, request: &EvaluatedSource) -> Option<String> {
-        let direct = join_path(&self.configuration[parent].folder, &request.source);
-        let exists = |folder: &String| self.loader.files.list(folder).is_some();
-        if request.kind == SourceKind::Local || (request.kind == SourceKind::Absolute && exists(&direct)) {
-            return Some(direct);
+    /// `None` if the module's files would have to be fetched.
+    fn locate(&mut self, parent: ModuleId, call: &ModuleCall, source: &EvaluatedSource) -> Option<Location> {
+        let (caller, text) = (&self.configuration[parent], &source.origin.source);
+        let folder = join_path(&caller.folder, text);
+        let is_direct = match source.kind {
+            SourceKind::Local => true,
+            SourceKind::Absolute => caller.package.is_some() || self.loader.files.list(&folder).is_some(),
+            SourceKind::Registry | SourceKind::Package => false,
+        };
+        if is_direct {
+            return Some(Location { folder, package: caller.package.clone() });
         }
-        // The user may attach a copy of a remote module for this one call.
-        let path = self.configuration[parent].path.child(call.name.clone());
-        let attached =
-            planscope_workspace::File::folder_for_module(path.steps().iter().map(|name| name.as_str()));
-        if exists(&attached) {
-            return Some(attached);
-        }
-        let installed = self.manifest.get(&path.steps().join("."))?;
-        let version = request.version.as_ref().map(|(_, parsed)| parsed);
-        if installed.satisfies(request.kind, &request.source, version) {
-            return Some(installed.folder()).filter(exists);
-        }
-        let detail =
-            "The copy in .terraform has another source or version than this call, so it is not read.";
-        let warning = Diagnostic::warning("Outdated module", detail).at(call.header);
-        self.loader.diagnostics.push(warning.with_hint("Run init to download the right one."));
-        None
+        let (path, (package, subfolder)) =
+            (caller.path.child(call.name.clone()), PackageAddress::parse(text));
+        let request = ModuleRequest {
+            package,
+            subfolder,
+            constraint: source.origin.version.as_ref().map(String::from),
+            call: path.steps().join("."),
+            flavor: self.configuration.flavor,
+            refusal: source.refusal,
+        };
+        let copy = self.loader.remote_copy(&self.manifest, &request, call.header);
+        let package = copy.clone().ok().filter(|copy| copy.fetched_files().is_some());
+        self.configuration.packages.extend(package.clone().map(|package| (request.call.clone(), package)));
+        let location = copy.as_ref().ok().map(|copy| Location { folder: copy.folder.clone(), package });
+        self.configuration.remote_modules.push(RemoteModule { path, source: text.clone(), request, copy });
+        location
     }
 
-    fn module(&mut self, parent: ModuleId, folder: &str) -> Result<Arc<Module>, Diagnostic> {
-        let configuration = &self.configuration;
+    fn module(&mut self, parent: ModuleId, location: &Location) -> Result<Arc<Module>, Diagnostic> {
+        location.package.iter().try_for_each(|package| check_inside(package, &location.folder))?;
+        let (configuration, folder) = (&self.configuration, location.source_folder());
         let mut callers = std::iter::successors(Some(parent), |&id| configuration[id].parent);
-        if callers.any(|id| configuration[id].folder == folder) {
+        if callers.any(|id| configuration[id].source_folder() == folder) {
             let detail = "This source leads back to a module that is calling it.";
             return Err(Diagnostic::error("Module calls itself", detail)
                 .with_hint("Remove this call, or move what both modules need into a third."));
@@ -227,7 +261,10 @@ impl TreeBuilder<'_, '_> {
             return Err(Diagnostic::error("Modules nest too deeply", detail)
                 .with_hint("Check whether a link to a folder leads back to a caller."));
         }
-        let folder = self.read(folder)?;
+        self.loader.package.clone_from(&location.package);
+        let folder = self.read(&folder);
+        self.loader.package = None;
+        let folder = folder?;
         self.size.add(&folder).inspect_err(|_| self.full = true)?;
         Ok(folder.module)
     }
@@ -236,9 +273,12 @@ impl TreeBuilder<'_, '_> {
         if let Some(known) = self.folders.get(folder) {
             return Ok(known.clone());
         }
-        if self.loader.files.list(folder).is_none() {
+        if self.loader.list(folder).is_none() {
             let error = Diagnostic::error("Module not found", eco_format!("There is no folder {folder}."));
-            return Err(error.with_hint(eco_format!("Add the module's files, such as {folder}/main.tf.")));
+            return Err(error.with_hint(match self.loader.package {
+                Some(_) => "Check the folder's name, and that this version has it.".into(),
+                None => eco_format!("Add the module's files, such as {folder}/main.tf."),
+            }));
         }
         let read = LoadedFolder::read(self.loader, folder);
         Ok(self.folders.entry(folder.into()).or_insert(read).clone())

@@ -44,7 +44,7 @@ impl Validator<'_> {
     fn arguments(&mut self, call: &ModuleCall, child: &ModuleNode) {
         let variables = &child.module.variables;
         for (name, argument) in call.arguments.iter().filter(|(name, _)| !variables.contains_key(*name)) {
-            let detail = eco_format!("The module in {} has no variable \"{name}\".", child.folder);
+            let detail = eco_format!("The module in {} has no variable \"{name}\".", child.source_folder());
             let error = Diagnostic::error("Unsupported argument", detail).at(argument.name.span);
             self.diagnostics.push(error.suggesting(name, variables.keys().map(EcoString::as_str)));
         }

@@ -2,6 +2,7 @@
 //!
 //! Each declaration has two spans: `header` covers a block's kind and labels, and `span` covers all of it.
 
+mod files;
 mod module;
 mod provider;
 mod refactoring;
@@ -9,6 +10,7 @@ mod resource;
 mod tree;
 mod values;
 
+pub use files::MountedFiles;
 pub use module::*;
 pub use provider::*;
 pub use refactoring::*;

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::Index;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use ecow::EcoString;
 use planscope_address::{ConfigResource, ModuleInstance, ModulePath};
 use planscope_eval::Flavor;
 use planscope_syntax::{FileRead, Side};
+use planscope_workspace::remote::{ModuleCopy, ModuleRequest};
 
 use super::{Input, Module, ModuleCall, Removed, Resource};
 use crate::address::ProviderSource;
@@ -27,6 +29,19 @@ pub struct Configuration {
     pub locked_providers: BTreeMap<ProviderSource, EcoString>,
     /// The files that loading read besides the sources, such as the list of downloaded modules.
     pub file_reads: Vec<FileRead>,
+    /// Every call with a remote source, whether its files are here or not.
+    pub remote_modules: Vec<RemoteModule>,
+    /// The fetched packages, by [`ModuleRequest::call`].
+    pub packages: BTreeMap<String, Rc<ModuleCopy>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct RemoteModule {
+    pub path: ModulePath,
+    pub source: EcoString,
+    pub request: ModuleRequest,
+    /// Its files, or else the cause that the host gave for having none.
+    pub copy: Result<Rc<ModuleCopy>, Option<String>>,
 }
 
 /// A position in [`Configuration::modules`].
@@ -51,6 +66,8 @@ pub struct ModuleNode {
     pub folder: EcoString,
     /// The source and version that the call asks for, if `folder` holds a downloaded or attached copy.
     pub origin: Option<RemoteSource>,
+    /// The fetched package that holds the module, whether its own call is the remote one or not.
+    pub package: Option<Rc<ModuleCopy>>,
     /// The declarations, which all calls of one folder share.
     pub module: Arc<Module>,
     /// What each of `module.calls` leads to, by the call's name.
@@ -75,7 +92,21 @@ pub struct RemoteSource {
 
 impl ModuleNode {
     fn new(id: ModuleId, path: ModulePath, parent: Option<ModuleId>, module: Arc<Module>) -> Self {
-        Self { id, path, parent, folder: EcoString::new(), origin: None, module, callees: BTreeMap::new() }
+        Self {
+            id,
+            path,
+            parent,
+            folder: EcoString::new(),
+            origin: None,
+            package: None,
+            module,
+            callees: BTreeMap::new(),
+        }
+    }
+
+    /// The folder in the paths of its source files. Calls of one fetched module share it, unlike `folder`.
+    pub fn source_folder(&self) -> String {
+        self.package.as_ref().map_or(self.folder.to_string(), |package| package.labelled(&self.folder))
     }
 
     pub fn child(&self, call: &str) -> Option<ModuleId> {
@@ -99,6 +130,8 @@ impl Configuration {
             has_syntax_errors: false,
             locked_providers,
             file_reads: Vec::new(),
+            remote_modules: Vec::new(),
+            packages: BTreeMap::new(),
         }
     }
 

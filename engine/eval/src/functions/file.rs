@@ -196,7 +196,10 @@ fn fileexists(args: &Args) -> Outcome {
         None if list(&path, args.scope).is_some() => {
             Err(bad_argument(0, eco_format!("{} is a folder", args[0])))
         }
-        None => Ok(false.into()),
+        None => Ok(match args.scope.unread_file(&path, args.span) {
+            Some(assumption) => Value::bool(false).with_marks(&Marks::stand_in(&path)).assuming(assumption),
+            None => false.into(),
+        }),
     }
 }
 

@@ -83,6 +83,17 @@ impl Explainer<'_> {
         (step, next.into_iter().collect())
     }
 
+    /// For an object that a module's new version no longer declares: the step that points at the old declaration.
+    pub(super) fn removal_by_bump(&self, change: &Change) -> Option<ExplanationStep> {
+        let is_gone = matches!(change.reason, Some(ChangeReason::NoResourceConfig | ChangeReason::NoModule));
+        let old = change.previous_address.as_ref().unwrap_or(&change.address);
+        let own =
+            (is_gone && !self.plan.bumps.is_empty()).then(|| ValueRef::new(old.clone(), Path::default()))?;
+        let text = format!("The new version removed `{}`.", old.block_text());
+        let step = ExplanationStep::new(text, self.define(Side::Before, &own)?.header).about(old);
+        (!self.steps_before_edit(&step).is_empty()).then_some(step)
+    }
+
     fn plain_reason(&self, change: &Change) -> String {
         let address = &change.address;
         match change.action {
@@ -109,7 +120,8 @@ impl Explainer<'_> {
         let text = match self.trace(Side::Before) {
             _ if next.is_some() => format!("That makes `{address}` a new instance, so it is created."),
             Some(_) if !existed => {
-                format!("You added `{}`, so it is created.", address.block_text())
+                let author = self.author(address, change.block.as_ref().map(|block| block.header));
+                format!("{author} added `{}`, so it is created.", address.block_text())
             }
             _ => format!("`{address}` is in the configuration and does not exist yet, so it is created."),
         };

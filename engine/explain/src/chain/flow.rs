@@ -6,8 +6,8 @@ use planscope_value::{Origin, Path, Value};
 
 use super::wording::{TracedValue, name_of};
 use super::{Cause, ChainLink, ValueCause};
-use crate::Explainer;
 use crate::values::{differences, path_to_unknown};
+use crate::{Explainer, ExplanationStep};
 
 impl Explainer<'_> {
     pub(super) fn define(&self, side: Side, part: &ValueRef) -> Option<Definition> {
@@ -66,20 +66,32 @@ impl Explainer<'_> {
             TracedValue { name: name_of(Some(&now), &now.part), now: &now, old, is_secret, is_quoted };
         let cause = ValueCause { is_secret, ..cause.clone() };
         let edit = then.as_ref().and_then(|then| self.edit(then, &now));
+        let author = |span| self.author(&now.part.address, span);
         Some(match awaited(&cause, &now) {
             Some(origin) => {
                 let mut link = self.unknown_flow(&cause, &subject, origin);
                 if let Some(span) = edit.filter(|_| cause.reports_edits && !now.expressions.is_empty()) {
-                    link.steps.insert(0, subject.step(format!("You edited {}.", subject.name)).at(span));
+                    let step =
+                        subject.step(format!("{} edited {}.", author(Some(span)), subject.name)).at(span);
+                    link.steps.splice(0..0, self.edit_link(step).steps);
                 }
                 link
             }
-            None if then.is_none() && self.is_newly_repeated(&now) => ChainLink::root(subject.added()),
+            None if then.is_none() && self.is_newly_repeated(&now) => {
+                self.edit_link(subject.added(author(now.header)))
+            }
             None => match (edit, &then) {
-                (Some(span), Some(then)) => ChainLink::root(subject.edited(then).at(span)),
+                (Some(span), Some(then)) => self.edit_link(subject.edited(then, author(Some(span))).at(span)),
                 _ => self.known_flow(&cause, &subject, then.as_ref()),
             },
         })
+    }
+
+    /// The link that starts a chain at an edit, or at the version that brought the edit.
+    fn edit_link(&self, edit: ExplanationStep) -> ChainLink {
+        let mut steps = self.steps_before_edit(&edit);
+        steps.push(edit);
+        ChainLink { steps, behind: None }
     }
 
     /// Whether it is the `count` or `for_each` of a block that Before has without one.
@@ -164,7 +176,7 @@ impl Explainer<'_> {
                 step.text +=
                     " A state file keeps no source, so this is only the likeliest place of the edit.";
             }
-            return ChainLink::root(step);
+            return self.edit_link(step);
         }
         let behind = match self.change_at(&now.part.address) {
             _ if cause.is_blamed => None,

@@ -13,7 +13,7 @@ mod suspects;
 mod wording;
 
 use ecow::EcoString;
-use planscope_plan::{Action, Address, Change, ChangeId, Item, ValueRef};
+use planscope_plan::{Action, Address, Change, ChangeId, ChangeReason, Item, ValueRef};
 use planscope_secrets::{NameContext, concealed_by_name};
 use planscope_syntax::Side;
 use planscope_value::{Origin, Path, Value};
@@ -121,7 +121,11 @@ impl<'e, 'a> Chain<'e, 'a> {
             Cause::Change(id) => {
                 let change = self.explainer.plan.change(id).filter(|_| self.seen_changes.insert(id))?;
                 let (step, causes) = self.explainer.causes(change);
-                Some(ChainLink::new(step, causes.into_iter().next()))
+                let behind = causes.into_iter().next();
+                let mut steps =
+                    if behind.is_none() { self.explainer.bump_behind(change, &step) } else { Vec::new() };
+                steps.push(step);
+                Some(ChainLink { steps, behind })
             }
             Cause::Value(cause) => {
                 self.seen_values.insert(cause.part.clone()).then(|| self.explainer.flow(&cause))?
@@ -147,10 +151,35 @@ impl Explainer<'_> {
         let (conclusion, causes) = self.causes(change);
         let statements = self.trace(Side::After).map(|trace| trace.statements(change));
         let mut steps = actions::opening_steps(change, statements);
-        steps.extend(causes.into_iter().flat_map(|next| chain.explain(Some(next))));
+        let is_moved = change.previous_address.is_some();
+        if let Some(moved) = steps.first().filter(|_| is_moved) {
+            steps.splice(0..0, self.steps_before_edit(moved));
+        }
+        let traced: Vec<_> = causes.into_iter().flat_map(|next| chain.explain(Some(next))).collect();
+        steps.extend(if traced.is_empty() { self.bump_behind(change, &conclusion) } else { traced });
         steps.push(conclusion);
+        self.keep_first_bumps(&mut steps);
         steps.extend(actions::closing_step(change, statements.and_then(|it| it.keep)));
         Some(Explanation { advice: self.advice(&steps), ..Explanation::new(question, steps) })
+    }
+
+    /// For a change that no value leads to: the steps from the version that adds, removes or rekeys its block.
+    fn bump_behind(&self, change: &Change, conclusion: &ExplanationStep) -> Vec<ExplanationStep> {
+        if let Some(removal) = self.removal_by_bump(change) {
+            return [self.steps_before_edit(&removal), vec![removal]].concat();
+        }
+        let is_rekeyed = change.reason == Some(ChangeReason::WrongRepetition);
+        if is_rekeyed || change.action == Action::Create {
+            self.steps_before_edit(conclusion)
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Several causes may start at one version, which is then told only once.
+    fn keep_first_bumps(&self, steps: &mut Vec<ExplanationStep>) {
+        let mut told = FxHashSet::default();
+        steps.retain(|step| !self.is_bump_step(step) || told.insert(step.subject.clone()));
     }
 
     /// Why an output of the root module changes.

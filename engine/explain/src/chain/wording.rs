@@ -94,32 +94,33 @@ impl TracedValue<'_> {
         }
     }
 
-    pub(super) fn edited(&self, then: &Definition) -> ExplanationStep {
+    /// `author` is who made the edit, such as "You".
+    pub(super) fn edited(&self, then: &Definition, author: &str) -> ExplanationStep {
         let name = &self.name;
         self.step(match self.now.role {
             DefinitionRole::Variable(InputSource::ByOption | InputSource::ByEnvironment) => {
                 return self.differs(Some(then));
             }
             _ if self.now.expressions.is_empty() || (self.now.value.is_none() && self.old.is_some()) => {
-                format!("You removed {name}.")
+                format!("{author} removed {name}.")
             }
             _ if then.expressions.is_empty() || (self.old.is_none() && self.now.value.is_some()) => {
-                return self.added();
+                return self.added(author);
             }
             DefinitionRole::Repetition if then.name != self.now.name => {
                 format!(
-                    "You switched `{}` from `{}` to `{}`.",
+                    "{author} switched `{}` from `{}` to `{}`.",
                     self.now.part.address, then.name, self.now.name
                 )
             }
-            _ => format!("You changed {name}{}.", self.transition()),
+            _ => format!("{author} changed {name}{}.", self.transition()),
         })
     }
 
-    pub(super) fn added(&self) -> ExplanationStep {
+    pub(super) fn added(&self, author: &str) -> ExplanationStep {
         self.step(match self.quote(self.now.value.as_ref()) {
-            Some(new) => format!("You set {} to {new}.", self.name),
-            None => format!("You added {}.", self.name),
+            Some(new) => format!("{author} set {} to {new}.", self.name),
+            None => format!("{author} added {}.", self.name),
         })
     }
 

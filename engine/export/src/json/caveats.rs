@@ -6,6 +6,7 @@ use planscope_plan::{AssumedValue, Assumption, Change, Plan};
 use planscope_value::{AssumptionId, Value};
 use serde::Serialize;
 
+use super::modules::{BumpEntry, ModuleEntry};
 use super::values::{Known, Mask, MaskKind, PathJson};
 use crate::names::{self, Range};
 
@@ -92,6 +93,10 @@ pub(super) struct PlanCaveats<'a> {
     version: &'static str,
     flavor: String,
     blind_spots: Vec<super::BlindSpotEntry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    modules: Vec<ModuleEntry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    module_bumps: Vec<BumpEntry<'a>>,
     providers: Vec<Provider<'a>>,
     assumptions: Vec<AssumptionEntry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,6 +116,8 @@ impl<'a> From<&'a Plan> for PlanCaveats<'a> {
             version: names::PLANSCOPE_VERSION,
             imported: ReadFrom::of(plan),
             blind_spots: super::BlindSpotEntry::all(plan),
+            modules: plan.modules.iter().map(ModuleEntry::from).collect(),
+            module_bumps: plan.bumps.iter().map(|bump| BumpEntry::new(plan, bump)).collect(),
             flavor: names::tool(plan.tool()).0.to_lowercase(),
             providers: (plan.providers.iter())
                 .map(|provider| Provider {

@@ -5,6 +5,7 @@ mod caveats;
 mod changes;
 mod checks;
 mod imported;
+mod modules;
 mod state;
 mod values;
 

@@ -3,6 +3,7 @@
 mod assumptions;
 mod attributes;
 mod blind_spots;
+mod bumps;
 mod change_set;
 mod imported;
 mod notation;
@@ -48,6 +49,7 @@ fn text_with_keys(plan: &Plan, options: TextOptions) -> String {
     if names::shows_changes(plan) {
         let imported = plan.imported();
         blind_spots::put_blind_spots(&mut out, plan);
+        bumps::put_bumps(&mut out, plan);
         imported.inspect(|it| imported::put_drift(&mut out, plan, it));
         if plan.has_changes() {
             put_changes(&mut out, plan);

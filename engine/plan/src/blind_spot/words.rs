@@ -67,7 +67,9 @@ impl BlindSpot {
                 "To find out what a stand-in hides, give its assumption the real value."
             }
             BlindSpotKind::Module(ModuleEdit::Moved { .. } | ModuleEdit::Forgotten) => return None,
-            BlindSpotKind::Module(_) => "To see inside a module, add its files: run init, or attach them.",
+            BlindSpotKind::Module(_) => {
+                "To see inside a module, add its files: fetch them, run init, or attach them."
+            }
             BlindSpotKind::ModuleOnOneSide | BlindSpotKind::StaleModule => {
                 "To compare two versions of a module, give each side the files of its own."
             }

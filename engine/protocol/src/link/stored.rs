@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use planscope_workspace::remote::Pin;
 use serde::{Deserialize, Serialize};
 
 use super::{Link, Position, VERSION};
@@ -57,6 +58,8 @@ struct StoredSettings {
     before_assumptions: Option<BTreeMap<String, Option<String>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stack: Option<StoredStack>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    modules: Vec<Pin>,
     #[serde(skip_serializing_if = "Option::is_none")]
     withheld: Option<StoredWithheld>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -242,6 +245,7 @@ impl From<Settings> for StoredSettings {
             before_assumptions: Some(settings.before_assumptions)
                 .filter(|own| !own.is_empty() || !settings.assumptions.is_empty()),
             assumptions: settings.assumptions,
+            modules: settings.modules,
             private: Some(settings.private).filter(|it| *it != Private::default()),
             from_root: Some(settings.from_root).filter(|it| *it != FromRoot::default()),
             stack: Some(settings.stack).filter(|stack| *stack != StackSettings::default()).map(|stack| {
@@ -281,6 +285,7 @@ impl From<StoredSettings> for Settings {
             variables: stored.variables,
             before_variables: stored.before_variables,
             assumptions: stored.assumptions,
+            modules: stored.modules,
             private: stored.private.unwrap_or_default(),
             from_root: stored.from_root.unwrap_or_default(),
             before_assumptions: stored.before_assumptions.unwrap_or_default(),

@@ -90,6 +90,10 @@ impl Describer<'_> {
         let written = |expr: &Option<planscope_syntax::hcl::Expr>| expr.as_ref()?.as_str().cloned();
         let (source, version) = match node.callees.get(&call.name) {
             Some(Callee::Remote(remote)) => (Some(remote.source.clone()), remote.version.clone()),
+            Some(Callee::Loaded(id)) if self.configuration[*id].origin.is_some() => self.configuration[*id]
+                .origin
+                .clone()
+                .map_or((None, None), |it| (Some(it.source), it.version)),
             Some(Callee::Loaded(id)) => {
                 // A computed `source` is described by the folder that it led to.
                 let folder = self.configuration[*id].folder.strip_prefix(node.folder.as_str());

@@ -148,8 +148,8 @@ impl Walk<'_> {
             let path = &join_path("", name.as_str()?);
             let file =
                 AbsentFile { path, is_secret: name.holds_secret(), span: subject.block.resource.header };
-            let id =
-                self.files.read(path).is_none().then(|| self.scope(subject.place()).assume_file(&file))??;
+            let scope = self.scope(subject.place());
+            let id = scope.files().read(path).is_none().then(|| scope.assume_file(&file))??;
             Some(config.mark_at(&argument, &Marks::stand_in(path).union(&Marks::assuming(id))))
         };
         assumed().unwrap_or_else(|| config.clone())

@@ -9,6 +9,7 @@ pub(crate) mod blind_spots;
 mod changes;
 mod coincidences;
 mod conditions;
+mod confinement;
 mod costs;
 mod data;
 mod deferral;

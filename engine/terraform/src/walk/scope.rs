@@ -6,7 +6,7 @@ use planscope_config::{ModuleId, Variable};
 use planscope_eval::{AbsentFile, Assumed, Budget, Flavor, Phase, Scope, WORKING_DIRECTORY, evaluate};
 use planscope_plan::AssumptionKind;
 use planscope_syntax::hcl::{Expr, Traversal};
-use planscope_syntax::{Diagnostic, FileReads, FileUse, Files, Side, Span, WithheldFiles};
+use planscope_syntax::{Diagnostic, FileReads, FileUse, Files, Side, Span, WithheldFiles, split_path};
 use planscope_value::{AssumptionId, Marks, Origin, Type, Value};
 
 use super::hashes::senders_result;
@@ -174,7 +174,21 @@ impl Scope for WalkScope<'_> {
     }
 
     fn files(&self) -> &dyn Files {
-        self.world.files
+        self
+    }
+
+    fn unread_file(&self, path: &str, span: Span) -> Option<AssumptionId> {
+        let kind = if self.may_read(path) {
+            let ((folder, name), files) = (split_path(path), self.mounted());
+            let is_listed = || files.list(folder).is_some_and(|names| names.iter().any(|it| it == name));
+            (files.package_at(path).is_some() && is_listed()).then_some(AssumptionKind::UnfetchedFile)?
+        } else {
+            self.world.values.refused_paths.borrow_mut().insert((self.module(), path.into()));
+            AssumptionKind::OutsideFile
+        };
+        // The path may be made of a secret, so the key names only the module.
+        let module = &self.world.declarations.configuration[self.module()].path;
+        Some(self.world.assumptions.note(&format!("files read by {module}"), kind, Some(span)))
     }
 
     fn withheld_files(&self) -> Option<&WithheldFiles> {
@@ -209,6 +223,9 @@ impl Scope for WalkScope<'_> {
     }
 
     fn assume_file(&self, file: &AbsentFile<'_>) -> Option<AssumptionId> {
+        if let Some(assumption) = self.unread_file(file.path, file.span) {
+            return Some(assumption);
+        }
         let EvalContext { files, before_files, options, phase, assumptions, .. } = self.world;
         let (withheld, side) = (&options.withheld, self.world.side());
         absent_files::assume(file, &FileRequester { files, before_files, withheld, side, phase }, assumptions)
@@ -229,7 +246,7 @@ impl Scope for WalkScope<'_> {
 }
 
 impl WalkScope<'_> {
-    fn module(&self) -> ModuleId {
+    pub(super) fn module(&self) -> ModuleId {
         self.place.instance.map_or(self.place.module, |instance| self.world.values[instance].module)
     }
 

@@ -1,6 +1,7 @@
 //! Stores the module instances, and the value of each declaration in each of them.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
 use planscope_address::{InstanceKey, ModuleInstance};
@@ -30,6 +31,10 @@ pub(crate) struct Values {
     /// The arguments of each provider block that was evaluated, and the span of the block's header.
     pub(super) providers: BTreeMap<AbsProvider, (Value, Span)>,
     pub(crate) hashes: Hashes,
+    /// The arguments that the user's own code gives each instance of a fetched module, before any default is applied.
+    pub(super) passed_to_package: FxHashMap<InstanceId, Vec<Value>>,
+    /// Each path that a fetched module asked for and may not read, with the module.
+    pub(super) refused_paths: RefCell<BTreeSet<(ModuleId, EcoString)>>,
 }
 
 /// Identifies one instance of a module.

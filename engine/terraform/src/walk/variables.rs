@@ -41,6 +41,11 @@ impl Walk<'_> {
             self.report(Diagnostic::warning("Deprecated variable", detail).at(source));
         }
         let given = given.map(|(value, _)| value);
+        let is_fetched =
+            |it: InstanceId| self.declarations.configuration[self.values[it].module].package.is_some();
+        if is_fetched(instance) && self.values[instance].parent.is_some_and(|parent| !is_fetched(parent)) {
+            self.values.passed_to_package.entry(instance).or_default().extend(given.clone());
+        }
         let finish = |given| finish(variable, given, source, is_root, self.flavor(), &self.budget);
         let value = finish(given.clone()).or_else(|error| {
             let premise = &self.values[instance].repeat.marks;

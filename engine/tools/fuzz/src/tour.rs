@@ -66,7 +66,7 @@ impl Tour {
     fn new(workspace: Workspace, effort: Effort) -> Self {
         let mut hasher = DefaultHasher::new();
         workspace.hash(&mut hasher);
-        let request = Request { id: 0, workspace, view: ViewState::default(), query: Query::View };
+        let request = Request::new(workspace, Query::View);
         Self { request, first: View::default(), random: Rng::with_seed(hasher.finish()), effort }
     }
 

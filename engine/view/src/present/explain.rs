@@ -59,6 +59,7 @@ impl Presenter<'_> {
     pub fn concerns(&self, explainer: &Explainer<'_>) -> Vec<Explanation> {
         let mut answers = explainer.obstacles();
         answers.extend(explainer.prevented_destroys().take(MAX_CONCERNS / 2));
+        answers.extend(explainer.breaking_bumps());
         answers.extend(explainer.moves().iter().map(|it| it.explanation.clone()));
         answers.extend(explain::index_shifts(self.plan));
         if answers.len() > MAX_CONCERNS {
@@ -95,6 +96,7 @@ impl Presenter<'_> {
         let address = details.address.as_str();
         let mut answers = explainer.obstacles();
         answers.retain(|answer| answer.is_about(address));
+        answers.extend(explainer.bump(address));
         answers.extend(explainer.likely_mistakes(address).into_iter().take(MAX_CONCERNS));
         if details.change.is_none() && details.tallies.is_empty() && details.blind_spots.is_empty() {
             let is_new = |topic| topic == Topic::Cause || (topic == Topic::Value && details.value.is_none());

@@ -11,6 +11,7 @@ mod explain;
 mod imported;
 mod lookup;
 mod marks;
+mod modules;
 mod neighbours;
 mod notes;
 mod picture;
@@ -86,6 +87,7 @@ impl<'a> Presenter<'a> {
             changes: self.first_changes(changes::MAX_IN_VIEW),
             blind_spots: self.first_blind_spots(changes::MAX_IN_VIEW),
             assumptions: self.assumptions(),
+            modules: self.modules(),
             parameters: self.parameters(),
             diagnostics: self.diagnostics(),
             unread_files: Vec::new(),

@@ -100,8 +100,10 @@ fn kind(kind: plan::AssumptionKind) -> AssumptionKind {
         plan::AssumptionKind::Missing => AssumptionKind::Missing,
         plan::AssumptionKind::Import | plan::AssumptionKind::Existing => AssumptionKind::Existing,
         plan::AssumptionKind::Provider => AssumptionKind::Provider,
-        plan::AssumptionKind::Function | plan::AssumptionKind::File | plan::AssumptionKind::Stack(_) => {
-            AssumptionKind::Other
-        }
+        plan::AssumptionKind::Function
+        | plan::AssumptionKind::File
+        | plan::AssumptionKind::OutsideFile
+        | plan::AssumptionKind::UnfetchedFile
+        | plan::AssumptionKind::Stack(_) => AssumptionKind::Other,
     }
 }

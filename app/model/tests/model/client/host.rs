@@ -137,7 +137,10 @@ impl Host {
         let is_planned = self.latest.as_ref().is_some_and(|latest| latest.workspace == self.workspace);
         let (workspace, view, generation, now_ms) =
             (&self.workspace, &self.view, self.generation, self.now_ms);
-        self.client.handle(event, Inputs { workspace, view, is_planned, generation, now_ms });
+        self.client.handle(
+            event,
+            Inputs { workspace, library: &Default::default(), view, is_planned, generation, now_ms },
+        );
         while let Some(command) = self.client.next_command() {
             self.run(command);
         }

@@ -161,6 +161,9 @@ impl ChoiceFinder<'_> {
 
     pub(super) fn hash_body(&self, body: &Body, ignored: &[Span], hasher: &mut FxHasher) {
         let attributes = body.attributes.iter().filter(|it| counts(it.span, ignored));
+        // An argument that is null is as good as absent, unless a stand-in chose that.
+        let is_null = |value: Value| value.is_null() && value.marks().assumptions().is_empty();
+        let attributes = attributes.filter(|it| !evaluate(&it.expr, &self.scope).is_ok_and(is_null));
         for attribute in attributes.sorted_by_key(|attribute| &attribute.name.text) {
             attribute.name.text.hash(hasher);
             self.hash(&attribute.expr, hasher);

@@ -29,6 +29,17 @@ impl Comparison<'_> {
             found.push(FoundSpot { spot, results: self.call_at(&address.path()), needs_user: false });
         }
 
+        // A fetched module was not given these files. Whether one differs is all that is learnt of it here.
+        for (module, path) in self.values.refused_paths.borrow().iter() {
+            if !path.starts_with('/') && sides.differs(path) {
+                let configuration = self.declarations.configuration;
+                let (call, span) =
+                    (&configuration[*module].path, configuration.caller(*module).map(|it| it.1.header));
+                let spot = BlindSpot::new(call.into(), BlindSpotKind::Files { path: path.clone() }, span);
+                found.push(FoundSpot { spot, results: self.call_at(call), needs_user: false });
+            }
+        }
+
         for change in
             plan.changes.iter().chain(&plan.reads).filter(|it| !it.has_schema && it.action == Action::NoOp)
         {

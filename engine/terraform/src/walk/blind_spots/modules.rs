@@ -185,7 +185,9 @@ impl Comparison<'_> {
             let new = node.origin.as_ref().filter(|_| !self.values.instances_of(node.id).is_empty())?;
             let old_node = before.evaluated.configuration.find(&node.path)?;
             let old = old_node.origin.as_ref().filter(|old| *old != new)?;
-            if texts(node, &plan.sources) != texts(old_node, &plan.sources) {
+            // A fetched package is the very one that its call asks for.
+            let is_fetched = node.package.is_some() || old_node.package.is_some();
+            if is_fetched || texts(node, &plan.sources) != texts(old_node, &plan.sources) {
                 return None;
             }
             let header = configuration.caller(node.id).map(|(_, call)| call.header);

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use planscope_syntax::{Diagnostic, Span};
-
 /// Which versions are acceptable, such as `>= 1.2, < 2.0` or `~> 5.0`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct VersionConstraint(Vec<VersionClause>);
@@ -24,19 +22,52 @@ impl VersionConstraint {
         text.split(',').map(VersionClause::parse).collect::<Option<_>>().map(Self)
     }
 
-    pub(crate) fn invalid(span: Span) -> Diagnostic {
-        let detail = "A constraint is written like \"1.2.3\", \"~> 1.2\" or \">= 1.2, < 2.0\".";
-        Diagnostic::error("Invalid version constraint", detail).at(span)
-    }
-
-    pub(crate) fn lowest_major(&self) -> u64 {
+    pub fn lowest_major(&self) -> u64 {
         let lower_bounds = self.0.iter().filter(|clause| !clause.operator.starts_with(['<', '!']));
         lower_bounds.map(VersionClause::major).max().unwrap_or(0)
+    }
+
+    /// Whether it allows only one version.
+    pub fn is_exact(&self) -> bool {
+        self.exact().is_some()
+    }
+
+    fn exact(&self) -> Option<&VersionClause> {
+        self.0.first().filter(|clause| self.0.len() == 1 && clause.operator.is_empty())
     }
 
     pub fn allows(&self, version: &str) -> bool {
         split(version).is_some_and(|(numbers, _)| self.0.iter().all(|clause| clause.allows(padded(&numbers))))
     }
+}
+
+/// The version of a module that the real tools choose: the newest that the constraint allows. They choose a
+/// pre-release only if the constraint is exactly that version.
+pub fn newest_version<'a>(versions: &'a [String], constraint: Option<&str>) -> Option<&'a str> {
+    let constraint = match constraint {
+        Some(text) => VersionConstraint::parse(text)?,
+        None => VersionConstraint(Vec::new()),
+    };
+    let wanted = constraint.exact().map_or("", |clause| pre_release(&clause.suffix));
+    let fits = |version: &&str| {
+        constraint.allows(version) && split(version).is_some_and(|(_, suffix)| pre_release(suffix) == wanted)
+    };
+    newest_first(versions).into_iter().find(fits)
+}
+
+/// The texts that are versions, with each pre-release after its release.
+pub fn newest_first(versions: &[String]) -> Vec<&str> {
+    let mut ranked: Vec<_> = (versions.iter())
+        .filter_map(|text| {
+            split(text).map(|(numbers, suffix)| (padded(&numbers), pre_release(suffix).is_empty(), text))
+        })
+        .collect();
+    ranked.sort_unstable();
+    ranked.into_iter().rev().map(|(.., text)| text.as_str()).collect()
+}
+
+fn pre_release(suffix: &str) -> &str {
+    suffix.split('+').next().unwrap_or_default()
 }
 
 impl VersionClause {

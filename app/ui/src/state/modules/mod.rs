@@ -1,0 +1,158 @@
+//! Connects [`Fetching`] to the page: it starts the jobs that each new plan calls for, and fills the library.
+
+mod download;
+mod hosts;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use planscope_page_model::modules::{FetchNotice, Fetching, Job, JobOutcome, add_package};
+use planscope_protocol::{ModuleFiles, RemoteModule};
+use planscope_workspace::remote::{ModuleLibrary, PackageAddress, Pin};
+
+use super::{Notices, PageDocument, Planner};
+use crate::browser;
+use crate::reactive::{Timeout, set_if_changed};
+
+const ALWAYS_FETCH: &str = "planscope.always-fetch";
+/// A source or a version that is still being typed must not reach the hosts.
+const TYPING_PAUSE: Duration = Duration::from_millis(1500);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Modules {
+    document: PageDocument,
+    planner: Planner,
+    notices: Notices,
+    fetching: RwSignal<Fetching>,
+    pub(crate) notice: Memo<FetchNotice>,
+    /// The versions or tags of each package by its name, for those whose list the browser has.
+    pub(crate) choices: RwSignal<BTreeMap<String, Vec<String>>>,
+    /// Whether the user has typed within [`TYPING_PAUSE`].
+    is_typing: RwSignal<bool>,
+    typing_timer: Timeout,
+    /// The generation of the last workspace that came from someone else.
+    received: StoredValue<Option<u32>>,
+}
+
+impl Modules {
+    pub(super) fn start(document: PageDocument, planner: Planner, notices: Notices) -> Self {
+        let fetching = RwSignal::new(Fetching::default());
+        let stored = browser::local_storage().and_then(|storage| storage.get_item(ALWAYS_FETCH).ok()?);
+        fetching.write_untracked().is_remembered = stored.is_some();
+        let notice = Memo::new(move |_| fetching.read().notice(&planner.latest().modules, &pins(document)));
+        let (choices, is_typing, typing_timer, received) = Default::default();
+        let modules =
+            Self { document, planner, notices, fetching, notice, choices, is_typing, typing_timer, received };
+        Effect::new(move |last: Option<u32>| {
+            let generation = document.generation.get();
+            if last != Some(generation) {
+                // A draft that was made from a link still has its sender's pins.
+                let is_received = received.get_value() == Some(generation) || !pins(document).is_empty();
+                fetching.write().start_workspace(is_received);
+            }
+            fetching.track();
+            modules.start_jobs();
+            generation
+        });
+        modules
+    }
+
+    /// Notes that the workspace which was just opened came from someone else.
+    pub(super) fn receive(self) {
+        self.received.set_value(Some(self.document.generation.get_untracked()));
+    }
+
+    /// Holds the network back until the user has stopped typing.
+    pub(crate) fn note_typing(self) {
+        set_if_changed(self.is_typing, true);
+        self.typing_timer.start(TYPING_PAUSE, move || self.is_typing.set(false));
+    }
+
+    pub(crate) fn fetch_all(self) {
+        self.is_typing.set(false);
+        untrack(|| self.fetching.write().approve_all(&self.planner.latest().modules, &pins(self.document)));
+    }
+
+    /// Allows any version of this module to be fetched.
+    pub(crate) fn approve(self, module: &RemoteModule) {
+        self.is_typing.set(false);
+        self.fetching.write().approve(&Job::new(module, &[], true));
+    }
+
+    pub(crate) fn is_remembered(self) -> bool {
+        self.fetching.read().is_remembered
+    }
+
+    pub(crate) fn remember(self, is_on: bool) {
+        self.fetching.write().is_remembered = is_on;
+        // Where storage is blocked, the choice lasts until the tab closes.
+        let _ = browser::local_storage()
+            .map(|it| if is_on { it.set_item(ALWAYS_FETCH, "yes") } else { it.remove_item(ALWAYS_FETCH) });
+    }
+
+    /// Fills `choices` from the browser's store.
+    pub(crate) fn recall_choices(self, package: &PackageAddress) {
+        if !self.choices.read_untracked().contains_key(&package.name()) {
+            self.list_choices(package.clone(), false);
+        }
+    }
+
+    /// Asks for the module's versions. A call that allows several then gets the newest, unless a link pins it.
+    pub(crate) fn refresh(self, module: &RemoteModule) {
+        self.approve(module);
+        self.list_choices(module.request.package.clone(), true);
+        let job = Job::new(module, &untrack(|| pins(self.document)), true);
+        if job.pin.is_none() && matches!(module.files, ModuleFiles::Fetched { .. }) {
+            spawn_local(self.run(job));
+        }
+    }
+
+    fn list_choices(self, package: PackageAddress, may_ask: bool) {
+        spawn_local(async move {
+            match download::choices(&package, may_ask).await {
+                Ok(choices) => drop(self.choices.write().insert(package.name(), choices)),
+                Err(JobOutcome::Failed(cause)) => self.notices.warn(cause),
+                Err(_) => {}
+            }
+        });
+    }
+
+    fn start_jobs(self) {
+        let Some(view) = self.planner.current() else { return };
+        let (pins, may_ask) = (pins(self.document), !self.is_typing.get());
+        let jobs = self.fetching.try_maybe_update(|fetching| {
+            let mut jobs = fetching.take_jobs(&view.modules, &pins, false);
+            jobs.extend(
+                may_ask.then(|| fetching.take_jobs(&view.modules, &pins, true)).into_iter().flatten(),
+            );
+            (false, jobs)
+        });
+        jobs.into_iter().flatten().for_each(|job| spawn_local(self.run(job)));
+    }
+
+    async fn run(self, job: Job) {
+        let outcome = match download::download(self.planner, &job).await {
+            Ok((resolved, package)) => {
+                let (view, mut library) =
+                    (untrack(|| self.planner.latest()), self.document.library.get_untracked());
+                if job.pin.as_ref().is_none_or(|pin| pin.resolved != resolved) {
+                    library.resolutions.insert(ModuleLibrary::key(&job.request, job.pin.as_ref()), resolved);
+                }
+                if add_package(&mut library, package, &view.modules) {
+                    self.fetching.write().forget_done();
+                }
+                set_if_changed(self.document.library, library);
+                self.list_choices(job.request.package.clone(), false);
+                JobOutcome::Done
+            }
+            Err(outcome) => outcome,
+        };
+        self.fetching.write().finish(&job, outcome);
+    }
+}
+
+fn pins(document: PageDocument) -> Vec<Pin> {
+    document.workspace.read().settings.modules.clone()
+}

@@ -1,0 +1,20 @@
+//! The modules that get another version, which come before the changes.
+
+use planscope_plan::Plan;
+
+use super::writer::{Style, TextWriter};
+use crate::names::Range;
+
+pub(super) fn put_bumps(out: &mut TextWriter, plan: &Plan) {
+    for bump in &plan.bumps {
+        out.style(Style::Bold, &bump.address).put(&format!(" goes from {} to {}.", bump.from, bump.to));
+        if let Some(range) = Range::of(plan, Some(bump.span)) {
+            out.put(" ").style(Style::Faint, &format!("# {range}"));
+        }
+        out.end();
+        for (sentence, _) in bump.breaking_changes() {
+            out.spaces(2).line(&sentence.replace('`', ""));
+        }
+        out.gap();
+    }
+}
