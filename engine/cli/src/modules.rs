@@ -22,7 +22,7 @@ pub(crate) struct Modules {
 
 impl Modules {
     pub(crate) fn new(args: &FetchArgs) -> Self {
-        Self { store: Rc::default(), may_fetch: args.is_on() }
+        Self { store: Rc::default(), may_fetch: args.is_on }
     }
 
     /// Plans until nothing more can be fetched. Only a module's files tell what it calls, so each level takes a plan.

@@ -42,7 +42,7 @@ pub(crate) fn read(
     };
     // The file may be huge, so it is copied only where it may be read again.
     let planned =
-        if source.is_some() && fetch.is_on() { modules.plan(|| plan(file.clone())) } else { plan(file) }?;
+        if source.is_some() && fetch.is_on { modules.plan(|| plan(file.clone())) } else { plan(file) }?;
     modules.print_notes(&planned);
     Ok(Run { planned, origins })
 }

@@ -166,7 +166,8 @@ impl<'a, 's> Run<'a, 's> {
     fn outline<'c>(&mut self, configuration: &'c Configuration) -> Outline<'c> {
         let diagnostics = &mut self.plan.diagnostics;
         let declarations = Declarations::new(configuration, diagnostics);
-        declarations.report_undeclared(|address| self.assumptions.given(address).is_some(), diagnostics);
+        let is_given = |address: &str| self.assumptions.given(address).is_some();
+        declarations.report_undeclared(|dynamic| dynamic.is_none(), is_given, diagnostics);
         let graph = PlanGraph::new(&declarations);
         let loops = cycles::report(&graph.graph);
         let has_loops = !loops.is_empty();

@@ -318,15 +318,8 @@ pub(crate) struct Inputs {
 #[derive(Debug, Args)]
 pub(crate) struct FetchArgs {
     /// Download the remote modules that are missing. Without it, only those in the cache are used
-    #[arg(long, env = "PLANSCOPE_FETCH", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    #[arg(value_name = "BOOL", value_parser = FalseyValueParser::new(), hide_possible_values = true)]
-    fetch: Option<bool>,
-}
-
-impl FetchArgs {
-    pub(crate) fn is_on(&self) -> bool {
-        self.fetch == Some(true)
-    }
+    #[arg(long = "fetch", env = "PLANSCOPE_FETCH", value_parser = FalseyValueParser::new())]
+    pub(crate) is_on: bool,
 }
 
 /// Hides the flags for templates and real plans from the help of a command that takes only folders. It still accepts

@@ -9,6 +9,7 @@ mod configuration;
 mod environment;
 mod errors;
 mod exports;
+mod fetching;
 mod flags;
 mod graph;
 mod help;

@@ -55,12 +55,12 @@ fn a_value_from_the_environment_becomes_an_assumption() {
 }
 
 #[test]
-fn what_git_ignores_stays_out_but_installed_modules_go() {
+fn what_git_ignores_stays_out_but_installed_modules_may_go() {
     let project = committed(
         r#"
 variable "billing" {}
 variable "size" {}
-module "net" { source = "example/net/aws" }
+module "net" { source = "registry.example.com/example/net/aws" }
 resource "terraform_data" "a" { input = [var.billing, var.size, file("note.txt")] }
 #- .gitignore
 terraform.tfvars
@@ -78,13 +78,13 @@ billing = "third-one"
 #- local/assumed.txt
 "data.a.b" = "fourth-one"
 #- .terraform/modules/modules.json
-{"Modules": [{"Key": "net", "Source": "registry.opentofu.org/example/net/aws", "Dir": ".terraform/modules/net"}]}
+{"Modules": [{"Key": "net", "Source": "registry.example.com/example/net/aws", "Dir": ".terraform/modules/net"}]}
 #- .terraform/modules/net/main.tf
 resource "terraform_data" "b" {}"#,
     );
     let installed = [".terraform/modules/modules.json", ".terraform/modules/net/main.tf"];
     for flags in ["", " --before=git:HEAD", " --var-file=local/extra.tfvars --assume=local/assumed.txt"] {
-        let (workspace, json, said) = shared(&project, &format!("link{flags}"));
+        let (workspace, json, said) = shared(&project, &format!("link --include-private-modules{flags}"));
         assert!(!json.contains("-one"), "{json}");
         assert_eq!(paths(&workspace.after), [&installed[..], &["main.tf", "size.auto.tfvars"]].concat());
         assert_text(&said, &["terraform.tfvars is kept out of git"], &["another plan"]);

@@ -66,6 +66,7 @@ impl Project {
             .current_dir(self.0.path())
             .env_clear()
             .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+            .env("PLANSCOPE_CACHE_DIR", self.path("cache"))
             .envs(settings)
             .args(line.split(' ').skip_while(is_setting));
         command

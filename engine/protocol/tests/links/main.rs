@@ -155,6 +155,18 @@ fn the_frozen_file_with_private_inputs_still_opens() {
 }
 
 #[test]
+fn the_frozen_file_with_pinned_modules_still_opens() {
+    let link = Link::from_json(include_str!("modules.planscope.json")).unwrap();
+    let [pin] = &link.workspace.settings.modules[..] else { panic!("{link:?}") };
+    assert_eq!((&*pin.source, pin.constraint.as_deref()), ("acme/net/aws", Some("~> 1.0")));
+    assert!(pin.calls.contains("net") && pin.before_calls.contains("old"));
+    assert_eq!((pin.resolved.version.as_deref(), &*pin.resolved.folder), (Some("1.2.0"), "sub"));
+    let commit = "0123456789abcdef0123456789abcdef01234567";
+    assert_eq!(pin.resolved.on_github(), Some(("acme/terraform-aws-net", commit)));
+    assert_eq!(Link::from_json(&link.to_json()), Ok(link));
+}
+
+#[test]
 fn the_frozen_file_with_withheld_inputs_still_opens() {
     let mut link = Link::from_json(include_str!("withheld.planscope.json")).unwrap();
     let archive = |function: &str, value: &str| ("app.zip".into(), [(function.into(), value.into())].into());

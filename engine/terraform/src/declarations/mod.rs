@@ -127,12 +127,17 @@ impl<'c> Declarations<'c> {
     }
 
     /// Reports each reference to something that no file declares, unless the user gave a value for its address.
+    ///
+    /// The real tools look into a `dynamic` block's content only once it has an element. So `is_picked` gets the
+    /// header of that block, or `None` for a reference outside any.
     pub(crate) fn report_undeclared(
         &self,
+        is_picked: impl Fn(Option<Span>) -> bool,
         is_given: impl Fn(&str) -> bool,
         diagnostics: &mut Vec<Diagnostic>,
     ) {
-        let without_value = self.undeclared.iter().filter(|it| !is_given(&self[it.id].address));
+        let without_value =
+            self.undeclared.iter().filter(|it| is_picked(it.dynamic) && !is_given(&self[it.id].address));
         undeclared::report(self.configuration, without_value, diagnostics);
     }
 

@@ -1,5 +1,6 @@
 //! Resolves references without evaluating them. Like the real tools, it checks every reference, even in a
-//! branch that is not taken or in a block that has no instances.
+//! branch that is not taken or in a block that has no instances. Only an undeclared name in the content of a `dynamic`
+//! block waits for the walk.
 
 use ecow::EcoString;
 use planscope_address::{InstanceKey, Item, Reference, Subject};
@@ -23,8 +24,8 @@ pub(super) struct Resolver<'a, 'c> {
     pub(super) allowed: Allowed,
     /// The check block in which the current expression is written.
     pub(super) check: Option<&'c EcoString>,
-    /// The iterators of the enclosing `dynamic` blocks.
-    iterators: Vec<EcoString>,
+    /// The iterator and the header of each enclosing `dynamic` block.
+    iterators: Vec<(EcoString, Span)>,
 }
 
 /// Which of `count`, `each` and `self` an expression may use.
@@ -71,7 +72,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
                 continue;
             }
             self.exprs(block.body.attribute("for_each").map(|attribute| &attribute.expr), kind);
-            self.iterators.push(iterator_name(block));
+            self.iterators.push((iterator_name(block), block.header));
             self.exprs(block.body.attribute("labels").map(|attribute| &attribute.expr), kind);
             block.body.blocks.iter().for_each(|content| self.body(&content.body, kind));
             self.iterators.pop();
@@ -88,7 +89,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
                 .filter(|call| call.name.text == "convert")
                 .filter_map(|call| call.arguments.get(1));
             for traversal in expr.references() {
-                if self.iterators.contains(&traversal.root.text)
+                if self.iterators.iter().any(|(name, _)| *name == traversal.root.text)
                     || types.clone().any(|ty| ty.span.contains(traversal.root.span))
                 {
                     continue;
@@ -174,7 +175,8 @@ impl<'a, 'c> Resolver<'a, 'c> {
         if matches!(self.declarations[id].kind, Kind::Missing)
             && !self.declarations.configuration.has_syntax_errors
         {
-            self.declarations.undeclared.push(Undeclared { id, module: self.module, name, span });
+            let dynamic = self.iterators.last().map(|&(_, header)| header);
+            self.declarations.undeclared.push(Undeclared { id, module: self.module, name, span, dynamic });
         }
         id
     }

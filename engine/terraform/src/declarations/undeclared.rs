@@ -18,6 +18,8 @@ pub(super) struct Undeclared {
     pub(super) module: ModuleId,
     pub(super) name: Item,
     pub(super) span: Span,
+    /// The header of the innermost `dynamic` block whose content holds the reference.
+    pub(super) dynamic: Option<Span>,
 }
 
 /// Reports each reference, as the real tools do, except that a whole missing file gives one error.

@@ -76,6 +76,9 @@ impl Decoder<'_> {
             entries.truncate(1);
         }
         scope.budget().spend(entries.len() as u64, for_each.span)?;
+        if !entries.is_empty() && collection.is_known() && !collection.is_provisional() {
+            self.expanded.borrow_mut().insert(block.header);
+        }
         let iterator = iterator_name(block);
         for (key, value) in entries {
             let item = Value::object([("key", key), ("value", value)]).with_marks(collection.marks());

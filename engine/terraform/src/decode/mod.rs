@@ -5,6 +5,7 @@ mod dynamic;
 mod foreign;
 mod json;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use ecow::EcoString;
@@ -15,6 +16,7 @@ use planscope_providers::{Attribute, Schema};
 use planscope_syntax::hcl::{self, Body, Name};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Attributes, Origin, Type, Value, convert};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::dynamic::{entries, iterator_name};
 use self::foreign::ForeignArguments;
@@ -49,13 +51,19 @@ pub(crate) fn decode(
     header: Span,
     rules: DecodeRules<'_>,
     scope: &dyn Scope,
+    expanded: &ExpandedBlocks,
 ) -> (Value, Vec<Diagnostic>) {
-    let mut decoder = Decoder { rules, diagnostics: Vec::new(), foreign: ForeignArguments::default() };
+    let mut decoder =
+        Decoder { rules, expanded, diagnostics: Vec::new(), foreign: ForeignArguments::default() };
     let value = decoder.body(body, header, rules.schema.map(Arc::as_ref), &Bindings::over(scope));
     (decoder.foreign.add_to(value), decoder.diagnostics)
 }
 
+/// The headers of the `dynamic` blocks that have had an element which is neither unknown nor a stand-in.
+pub(crate) type ExpandedBlocks = RefCell<FxHashSet<Span>>;
+
 struct Decoder<'a> {
+    expanded: &'a ExpandedBlocks,
     rules: DecodeRules<'a>,
     diagnostics: Vec<Diagnostic>,
     foreign: ForeignArguments,

@@ -160,6 +160,7 @@ pub(crate) fn walk(context: WalkContext<'_>, prior: PriorState, budget: Budget) 
     }
     walk.keep_untouched(existing);
     walk.check_targets();
+    walk.check_dynamic_contents();
     walk.finish()
 }
 

@@ -11,7 +11,7 @@ use planscope_config::address::ProviderSource;
 use planscope_plan::{Action, Address, Change, Import, Item, SourceBlock};
 use planscope_providers::{InstanceRequest, ResourceType};
 use planscope_syntax::hcl::Body;
-use planscope_syntax::{Diagnostic, Span};
+use planscope_syntax::{Diagnostic, Side, Span};
 use planscope_value::{Marks, PathStep, Type, Value};
 
 use super::conditions::ConditionKind;
@@ -175,22 +175,40 @@ impl Walk<'_> {
         rules: DecodeRules<'_>,
         place: EvalSite<'_>,
     ) -> Result<Value, Diagnostic> {
-        let (value, diagnostics) = decode(body, header, rules, &self.scope(place));
+        let (value, diagnostics) =
+            decode(body, header, rules, &self.scope(place), &self.values.expanded_blocks);
         diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(value), Err)
     }
 
     /// The instance's arguments. One that has an error is reported and left unknown, so the instance is still drawn.
     fn config_of(&mut self, subject: &ResourceInstance<'_>) -> Value {
-        let ResourceBlock { resource, resource_type, is_other_version, .. } = subject.block;
-        let rules = resource_rules(resource, resource_type, *is_other_version);
-        let (config, diagnostics) =
-            decode(&resource.body, resource.header, rules, &self.scope(subject.place()));
+        let ResourceBlock { id, resource, resource_type, is_other_version, .. } = subject.block;
+        let rules =
+            resource_rules(resource, resource_type, *is_other_version || self.may_be_from_older_version(*id));
+        let (config, diagnostics) = decode(
+            &resource.body,
+            resource.header,
+            rules,
+            &self.scope(subject.place()),
+            &self.values.expanded_blocks,
+        );
         self.report_for(subject, diagnostics);
         config
     }
 
     pub(super) fn wants_other_version(&self, source: &ProviderSource) -> bool {
         wants_other_major(self.declarations.configuration, self.types, source)
+    }
+
+    /// Whether the resource is in a remote module of Before, and no lock file says which provider applied that. An old
+    /// version of a module often allows every later provider, although only those of its own time accept it.
+    pub(super) fn may_be_from_older_version(&self, id: DeclarationId) -> bool {
+        let configuration = self.declarations.configuration;
+        let mut outwards =
+            std::iter::successors(Some(self.declarations[id].module), |&it| configuration[it].parent);
+        configuration.side == Side::Before
+            && configuration.locked_providers.is_empty()
+            && outwards.any(|module| configuration[module].origin.is_some())
     }
 
     pub(super) fn report_for(

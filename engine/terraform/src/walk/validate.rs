@@ -3,8 +3,8 @@
 use itertools::chain;
 use planscope_config::{IgnoreChanges, Repetition, Resource};
 use planscope_plan::EdgeKind;
-use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Expr, Traversal, TraversalStep};
+use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Type, Value};
 
 use super::resources::resource_rules;
@@ -41,7 +41,11 @@ impl Walk<'_> {
                     Err(_) if is_other_version => return Ok(()),
                     found => found.map_err(|error| error.at(resource.header))?,
                 };
-                let rules = resource_rules(resource, &resource_type, is_other_version);
+                let rules = resource_rules(
+                    resource,
+                    &resource_type,
+                    is_other_version || self.may_be_from_older_version(id),
+                );
                 self.decode(&resource.body, resource.header, rules, place).map(drop)
             }
             _ => Ok(()),
@@ -63,6 +67,18 @@ impl Walk<'_> {
                 errors.extend(arguments.filter_map(|argument| self.evaluate(&argument.expr, place).err()));
             }
         }
+        errors.into_iter().for_each(|error| self.report(error));
+    }
+
+    /// Reports the undeclared names in the `dynamic` blocks that had an element.
+    pub(super) fn check_dynamic_contents(&mut self) {
+        let (expanded, mut errors) = (self.values.expanded_blocks.take(), Vec::new());
+        let is_expanded = |dynamic: Option<Span>| dynamic.is_some_and(|header| expanded.contains(&header));
+        self.declarations.report_undeclared(
+            is_expanded,
+            |it| self.assumptions.given(it).is_some(),
+            &mut errors,
+        );
         errors.into_iter().for_each(|error| self.report(error));
     }
 

@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use super::hashes::Hashes;
 use super::repeats::{Expansion, Repeat};
 use crate::declarations::DeclarationId;
+use crate::decode::ExpandedBlocks;
 use crate::prior::calls::RemoteCall;
 
 #[derive(Default)]
@@ -31,6 +32,7 @@ pub(crate) struct Values {
     /// The arguments of each provider block that was evaluated, and the span of the block's header.
     pub(super) providers: BTreeMap<AbsProvider, (Value, Span)>,
     pub(crate) hashes: Hashes,
+    pub(super) expanded_blocks: ExpandedBlocks,
     /// The arguments that the user's own code gives each instance of a fetched module, before any default is applied.
     pub(super) passed_to_package: FxHashMap<InstanceId, Vec<Value>>,
     /// Each path that a fetched module asked for and may not read, with the module.

@@ -192,3 +192,20 @@ fn each_mistake_in_a_provisioner_is_reported_once() {
     let places: Vec<_> = plan.diagnostics.iter().map(|it| place(&plan, it.span)).collect();
     assert_eq!(places, ["main.tf:2", "main.tf:2", "main.tf:3", "main.tf:4"]);
 }
+
+#[test]
+fn an_undeclared_name_in_a_dynamic_block_counts_only_once_that_has_an_element() {
+    let has_errors = |for_each: &str| {
+        let files = format!(
+            r#"resource "terraform_data" "later" {{}}
+            resource "aws_launch_template" "a" {{
+              dynamic "license_specification" {{
+                for_each = {for_each}
+                content {{ license_configuration_arn = misspelt.value.arn }}
+              }}
+            }}"#
+        );
+        plan(&files).has_errors()
+    };
+    assert_eq!(["[]", "split(\",\", terraform_data.later.id)", "[1]"].map(has_errors), [false, false, true]);
+}

@@ -31,11 +31,13 @@ impl Comparison<'_> {
 
         // A fetched module was not given these files. Whether one differs is all that is learnt of it here.
         for (module, path) in self.values.refused_paths.borrow().iter() {
-            if !path.starts_with('/') && sides.differs(path) {
+            let is_in_root = !path.starts_with('/') && path.split('/').next() != Some("..");
+            if is_in_root && sides.differs(path) {
+                let path = if path.is_empty() { "./".into() } else { path.clone() };
                 let configuration = self.declarations.configuration;
                 let (call, span) =
                     (&configuration[*module].path, configuration.caller(*module).map(|it| it.1.header));
-                let spot = BlindSpot::new(call.into(), BlindSpotKind::Files { path: path.clone() }, span);
+                let spot = BlindSpot::new(call.into(), BlindSpotKind::Files { path }, span);
                 found.push(FoundSpot { spot, results: self.call_at(call), needs_user: false });
             }
         }

@@ -1,0 +1,9 @@
+//! `--fetch`, against mocks on loopback.
+
+mod bumps;
+mod cache;
+mod guards;
+mod hosts;
+mod links;
+mod registries;
+mod sources;
