@@ -88,11 +88,8 @@ test("the picker plans a bump, whose reasons lead into the module's read-only fi
   await user.select(NET);
   const steps = await user.inspector.locator(".why").first().locator("li").allInnerTexts();
   assert.match(steps[0] ?? "", /You changed module.net from 1.0.0 to 2.0.0\. main.tf:3/);
-  assert.match(
-    steps[1] ?? "",
-    /The new version changed triggers_replace .* acme\/net\/test@2.0.0\/main.tf:\d/,
-  );
-  await user.click(/^acme\/net\/test@2.0.0\/main.tf:\d$/);
+  assert.match(steps[1] ?? "", /The new version changed triggers_replace .* net@2.0.0\/main.tf:\d/);
+  await user.click(/^net@2.0.0\/main.tf:\d$/);
   await user.page.keyboard.type("edit");
   assert.match((await user.editor.textContent()) ?? "", /triggers_replace = "large"/);
   assert.doesNotMatch((await user.editor.textContent()) ?? "", /edit/);
@@ -116,7 +113,7 @@ test("a bump that breaks the call names the inputs, and can be taken back", asyn
 
 test("a Git source is bumped by its tag, even in a block of one line", async (user) => {
   await fetchCall(user, `${KEY_CALL}\nmodule "net" { source = "acme/net/test" }`);
-  await user.click("List its versions");
+  await user.click("Look for versions");
   await user.page.getByLabel("Version of module.key").selectOption("v1.1.0");
   await user.settle();
   await user.page.getByLabel("After's version of module.net").selectOption("1.0.0");
@@ -174,6 +171,21 @@ test("the choice to fetch is remembered until it is taken back", async (user, ho
   await user.paste(call("1.0.0"));
   assert.match(await band(user).innerText(), /1 module is closed/);
   assert.equal(hosts.requests.length, asked);
+});
+
+test("a source that is being typed, or that does not parse, is not fetched", async (user, hosts) => {
+  await fetchCall(user, call("1.0.0"));
+  const asked = hosts.requests.length;
+  await user.paste(call("1.0.0").replace("\n  version", " version"));
+  await user.paste(call("1.0.0").replace('"1.0.0"\n  name = "canary"\n}\n', '"1.0.0"\n}'));
+  await user.editor.focus();
+  for (const key of ["ControlOrMeta+End", "ArrowUp", "End", "ArrowLeft", ...Array(5).fill("Backspace")])
+    await user.page.keyboard.press(key);
+  await user.page.keyboard.type("2.0.0", { delay: 100 });
+  await user.settle();
+  const lists = hosts.requests.slice(asked).filter((it) => it.includes("opentofu"));
+  assert.equal(lists.length, 1);
+  assert.equal(await user.page.getByLabel("Version of module.net").inputValue(), "2.0.0");
 });
 
 test("each failure says what to do, and trying again goes on", async (user, hosts) => {

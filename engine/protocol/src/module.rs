@@ -24,8 +24,8 @@ pub struct RemoteModule {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ModuleFiles {
     Absent,
-    /// They are among the workspace's files, attached or installed.
-    InWorkspace {
+    Attached,
+    Installed {
         version: Option<String>,
     },
     Fetched {

@@ -101,7 +101,7 @@ impl OmissionReason {
             Self::Unparsed => "does not parse, so it goes without its values",
             Self::PrivateModule => "may be private, so its files stay out",
             Self::GitHubModule => "is only named, so the reader can fetch it only if it is public",
-            Self::PublicModule => "is public, so it is only named, and the reader is asked to fetch it",
+            Self::PublicModule => "is public, so it is only named",
             Self::Environment => "comes from the environment",
             Self::Private => "is kept out of git",
             Self::NotText => "is not text",

@@ -8,6 +8,7 @@ use crate::{Action, Changes, Diagnostic, Explanation, Flavor, Graph, NodeRef, So
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
     pub outcome: Outcome,
+    pub has_syntax_errors: bool,
     pub capabilities: crate::Capabilities,
     pub dialect: crate::Dialect,
     /// The flavor that was used, whether set or worked out from the files.

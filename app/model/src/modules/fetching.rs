@@ -14,7 +14,7 @@ const MAX_FETCHES: usize = 100;
 const MAX_SPARE_PACKAGES: usize = 4;
 
 /// The state of one open workspace.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Fetching {
     /// Whether the user has chosen to fetch without being asked.
     pub is_remembered: bool,

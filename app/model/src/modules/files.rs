@@ -1,7 +1,7 @@
 //! Reading a fetched module's files, and editing a call's version.
 
 use planscope_protocol::{ModuleFiles, RemoteModule, VersionEdit};
-use planscope_workspace::remote::ModuleLibrary;
+use planscope_workspace::remote::{ModuleLibrary, PackageAddress};
 use planscope_workspace::{Prior, Side, Workspace, decode_text, join_path, split_path};
 
 use crate::files::{editor_text, splice};
@@ -48,6 +48,16 @@ impl ModuleFile {
     /// As a source range has it.
     pub fn path(&self) -> String {
         join_path(&self.label, &self.inner_path)
+    }
+}
+
+/// A path for a narrow pane. A fetched module's file has only the module's own name: `vpc@6.6.0/main.tf`.
+pub fn short_path(modules: &[RemoteModule], path: &str) -> String {
+    let Some((name, rest)) = path.split_once('@') else { return path.to_owned() };
+    match modules.iter().map(|module| &module.request.package).find(|package| package.name() == name) {
+        Some(PackageAddress::Registry(address)) => format!("{}@{rest}", address.name),
+        Some(_) => format!("{}@{rest}", split_path(name).1),
+        None => path.to_owned(),
     }
 }
 

@@ -5,5 +5,5 @@ mod files;
 mod notice;
 
 pub use fetching::{Fetching, Job, JobOutcome, add_package};
-pub use files::{ModuleFile, choose_version};
+pub use files::{ModuleFile, choose_version, short_path};
 pub use notice::{FetchNotice, HOSTS, why_unfetchable};

@@ -33,8 +33,10 @@ pub(super) fn FetchBand() -> impl IntoView {
 
 fn offer(page: Page, notice: &FetchNotice) -> Option<AnyView> {
     let count = Some(notice.unasked.len()).filter(|count| *count > 0)?;
-    let (is, these, they) =
-        if count == 1 { ("is", "this name", "it calls") } else { ("are", "these names", "they call") };
+    let (is, lead) = match count {
+        1 => ("is", "Fetching sends its name, and those of the modules that it calls,"),
+        _ => ("are", "Fetching sends their names, and those of the modules that they call,"),
+    };
     let always = RwSignal::new(false);
     let may_remember = !page.document.is_read_only && !untrack(|| page.modules.is_remembered());
     let fetch = move |_| {
@@ -48,7 +50,7 @@ fn offer(page: Page, notice: &FetchNotice) -> Option<AnyView> {
             <div>
                 <p>
                     <strong>{counted(count, "module")}" "{is}" closed. "</strong>
-                    "Fetching tells "{HOSTS}" "{these}", and those of the modules that "{they}". Your files stay here."
+                    {lead}" to "{HOSTS}". Your files stay here."
                 </p>
                 <p class="fetch-names" tabindex="0">{notice.unasked.iter().map(|name| view! { <code>{name.clone()}</code> }).collect_view()}</p>
             </div>

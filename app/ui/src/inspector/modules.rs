@@ -24,6 +24,7 @@ pub(super) fn remote_modules(page: Page) -> AnyView {
             view! { <div class="module-call">{heading_link(address, address)}{call(page, address.clone())}</div> }.into_any()
         };
         let mut items = capped(&calls.read(), MAX_LISTED, card);
+        items.extend((!items.is_empty()).then(|| refresh_link(page, calls.get())));
         let is_on = Signal::derive(move || page.modules.is_remembered());
         let switch = || toggle("Fetch without asking", is_on, move |is_on| page.modules.remember(is_on));
         items.extend((was_remembered && !items.is_empty()).then(switch));
@@ -41,10 +42,11 @@ pub(super) fn remote_module(page: Page, address: &str) -> AnyView {
     };
     let view = untrack(|| page.planner.latest());
     let found = view.modules.iter().find(|module| is_it(&module.address));
-    let card = |module: &RemoteModule| {
-        view! { <div class="module-call">{call(page, module.address.clone())}</div> }.into_any()
+    let items = |RemoteModule { address, .. }: &RemoteModule| {
+        let card = view! { <div class="module-call">{call(page, address.clone())}</div> }.into_any();
+        vec![card, refresh_link(page, vec![address.clone()])]
     };
-    section("Remote module", Vec::from_iter(found.map(card)))
+    section("Remote module", found.map(items).unwrap_or_default())
 }
 
 fn call(page: Page, address: String) -> AnyView {
@@ -61,12 +63,10 @@ fn call(page: Page, address: String) -> AnyView {
             if request.subfolder.is_empty() { String::new() } else { format!("//{}", request.subfolder) };
         let obstacle = why_unfetchable(request);
         let rows = sides.iter().map(|module| version_row(page, module.clone(), has_both)).collect_view();
-        let can_choose = obstacle.is_none() && newest.version_edit.is_some();
         Some(view! {
             <p class="module-source"><code>{request.package.name()}{subfolder}</code>{place_link(newest.place.as_ref())}</p>
             {rows}
             {obstacle.filter(|_| newest.files == ModuleFiles::Absent).map(|why| view! { <p class="quiet">{prose(&why)}</p> })}
-            {can_choose.then(|| refresh_link(page, newest.clone()))}
         })
     };
     content.into_any()
@@ -78,8 +78,8 @@ fn version_row(page: Page, module: RemoteModule, names_side: bool) -> AnyView {
         ModuleFiles::Fetched { resolved, label, folder } => {
             (resolved.version.clone(), Some(join_path(label, folder)))
         }
-        ModuleFiles::InWorkspace { version } => (version.clone(), None),
-        ModuleFiles::Absent => (None, None),
+        ModuleFiles::Installed { version } => (version.clone(), None),
+        ModuleFiles::Absent | ModuleFiles::Attached => (None, None),
     };
     let unnamed = if matches!(package, PackageAddress::Git { .. }) { "default branch" } else { "newest" };
     let written = module.request.constraint.as_deref().or(package.reference());
@@ -90,9 +90,7 @@ fn version_row(page: Page, module: RemoteModule, names_side: bool) -> AnyView {
         if names_side { format!("{side:?}'s version") } else { label.clone() },
         module.address
     );
-    let is_editable = module.version_edit.is_some()
-        && !page.document.is_read_only
-        && why_unfetchable(&module.request).is_none();
+    let is_editable = has_picker(&module) && !page.document.is_read_only;
     page.modules.recall_choices(&package);
     let choices =
         Memo::new(move |_| page.modules.choices.read().get(&package.name()).filter(|_| is_editable).cloned());
@@ -112,20 +110,25 @@ fn version_row(page: Page, module: RemoteModule, names_side: bool) -> AnyView {
     view! { <div class="module-version"><span class="quiet">{label}</span>{picker}{files}</div> }.into_any()
 }
 
+fn has_picker(module: &RemoteModule) -> bool {
+    module.version_edit.is_some()
+        && module.files != ModuleFiles::Attached
+        && why_unfetchable(&module.request).is_none()
+}
+
 /// It says who is asked, since a click on it or on a picker is the user's consent.
-fn refresh_link(page: Page, module: RemoteModule) -> AnyView {
-    let name = module.request.package.name();
-    let label = move || {
-        if page.modules.choices.read().contains_key(&name) {
-            "Look for newer versions"
-        } else {
-            "List its versions"
-        }
-    };
+fn refresh_link(page: Page, addresses: Vec<String>) -> AnyView {
+    let modules = Memo::new(move |_| {
+        let view = page.planner.latest();
+        let is_listed =
+            |it: &&RemoteModule| it.side == Side::After && addresses.contains(&it.address) && has_picker(it);
+        view.modules.iter().filter(is_listed).cloned().collect::<Vec<_>>()
+    });
+    let refresh = move |_| page.modules.refresh(&modules.get_untracked());
     view! {
-        <p class="quiet edits">
-            <button class="link" title=format!("Asks {HOSTS}") on:click=move |_| page.modules.refresh(&module)>{label}</button>
-            ". Versions come from the registry and GitHub."
+        <p class="quiet edits module-refresh" hidden=move || modules.read().is_empty()>
+            <button class="link" on:click=refresh>"Look for versions"</button>
+            ". That, or choosing one, sends the module's name to "{HOSTS}"."
         </p>
     }
     .into_any()

@@ -49,11 +49,11 @@ pub(super) fn overview(page: Page) -> AnyView {
         </header>
         {concerns(&view)}
         {blind_spots(&view, MAX_LISTED)}
-        {remote_modules(page)}
         {section("Unknown action", listed(&view, Category::Unknown))}
         {section("Replaced", listed(&view, Category::Replace))}
         {section(words().page.deleted, listed(&view, Category::Delete))}
         {section(words().page.may_be_replaced, listed(&view, Category::MayReplace))}
+        {remote_modules(page)}
         {section(words().page.updated, listed(&view, Category::Update))}
         {section(words().page.created, listed(&view, Category::Create))}
         {section("May change", listed(&view, Category::MayChange))}

@@ -1,5 +1,6 @@
 use leptos::prelude::*;
 use planscope_look::Look;
+use planscope_page_model::modules::short_path;
 use planscope_protocol::{NodeRef, Reason, Severity, Side, SourceRange, Tally};
 
 use super::{dialect, icon};
@@ -51,8 +52,8 @@ pub(crate) fn tally_chips(tallies: &[Tally]) -> AnyView {
 pub(crate) fn place_link(place: Option<&SourceRange>) -> AnyView {
     let Some(place) = place.cloned() else { return ().into_any() };
     let page = page();
-    let text =
-        format!("{}{}:{}", if place.side == Side::Before { "Before " } else { "" }, place.path, place.line);
+    let path = short_path(&untrack(|| page.planner.latest()).modules, &place.path);
+    let text = format!("{}{path}:{}", if place.side == Side::Before { "Before " } else { "" }, place.line);
     view! { <button class="link place" on:click=move |_| page.go_to(place.clone())>{text}</button> }
         .into_any()
 }

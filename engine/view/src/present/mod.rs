@@ -73,6 +73,7 @@ impl<'a> Presenter<'a> {
     pub fn view_without_graph(&self) -> View {
         View {
             outcome: self.outcome(),
+            has_syntax_errors: self.plan.has_syntax_errors,
             capabilities: self.capabilities,
             dialect: self.plan.dialect(),
             flavor: self.plan.flavor(),

@@ -22,9 +22,8 @@ impl Presenter<'_> {
                         folder: copy.inner(&copy.folder).unwrap_or_default().to_owned(),
                         resolved: copy.resolved.clone(),
                     },
-                    CopyKind::Attached | CopyKind::Installed => {
-                        ModuleFiles::InWorkspace { version: copy.resolved.version.clone() }
-                    }
+                    CopyKind::Attached => ModuleFiles::Attached,
+                    CopyKind::Installed => ModuleFiles::Installed { version: copy.resolved.version.clone() },
                 },
             },
             is_nested: module.is_nested,

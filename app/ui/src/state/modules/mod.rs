@@ -6,10 +6,11 @@ mod hosts;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_page_model::modules::{FetchNotice, Fetching, Job, JobOutcome, add_package};
-use planscope_protocol::{ModuleFiles, RemoteModule};
+use planscope_protocol::{ModuleFiles, Outcome, RemoteModule};
 use planscope_workspace::remote::{ModuleLibrary, PackageAddress, Pin};
 
 use super::{Notices, PageDocument, Planner};
@@ -26,6 +27,8 @@ pub(crate) struct Modules {
     planner: Planner,
     notices: Notices,
     fetching: RwSignal<Fetching>,
+    /// Those of the last text that parsed. A syntax error may cut a source short, or hide a version.
+    calls: Memo<Vec<RemoteModule>>,
     pub(crate) notice: Memo<FetchNotice>,
     /// The versions or tags of each package by its name, for those whose list the browser has.
     pub(crate) choices: RwSignal<BTreeMap<String, Vec<String>>>,
@@ -41,10 +44,27 @@ impl Modules {
         let fetching = RwSignal::new(Fetching::default());
         let stored = browser::local_storage().and_then(|storage| storage.get_item(ALWAYS_FETCH).ok()?);
         fetching.write_untracked().is_remembered = stored.is_some();
-        let notice = Memo::new(move |_| fetching.read().notice(&planner.latest().modules, &pins(document)));
+        let calls = Memo::new(move |last: Option<&Vec<RemoteModule>>| match planner.latest() {
+            view if view.has_syntax_errors && planner.view().outcome != Outcome::Broken => {
+                last.cloned().unwrap_or_default()
+            }
+            view if view.has_syntax_errors => Vec::new(),
+            view => view.modules.clone(),
+        });
+        let notice = Memo::new(move |_| fetching.read().notice(&calls.read(), &pins(document)));
         let (choices, is_typing, typing_timer, received) = Default::default();
-        let modules =
-            Self { document, planner, notices, fetching, notice, choices, is_typing, typing_timer, received };
+        let modules = Self {
+            document,
+            planner,
+            notices,
+            fetching,
+            calls,
+            notice,
+            choices,
+            is_typing,
+            typing_timer,
+            received,
+        };
         Effect::new(move |last: Option<u32>| {
             let generation = document.generation.get();
             if last != Some(generation) {
@@ -72,7 +92,7 @@ impl Modules {
 
     pub(crate) fn fetch_all(self) {
         self.is_typing.set(false);
-        untrack(|| self.fetching.write().approve_all(&self.planner.latest().modules, &pins(self.document)));
+        untrack(|| self.fetching.write().approve_all(&self.calls.read(), &pins(self.document)));
     }
 
     /// Allows any version of this module to be fetched.
@@ -99,14 +119,18 @@ impl Modules {
         }
     }
 
-    /// Asks for the module's versions. A call that allows several then gets the newest, unless a link pins it.
-    pub(crate) fn refresh(self, module: &RemoteModule) {
-        self.approve(module);
-        self.list_choices(module.request.package.clone(), true);
-        let job = Job::new(module, &untrack(|| pins(self.document)), true);
-        if job.pin.is_none() && matches!(module.files, ModuleFiles::Fetched { .. }) {
-            spawn_local(self.run(job));
+    /// Asks for the versions of these modules. A call that allows several then gets the newest, unless a link pins it.
+    pub(crate) fn refresh(self, modules: &[RemoteModule]) {
+        let (pins, mut jobs) = (untrack(|| pins(self.document)), Vec::new());
+        for module in modules {
+            self.approve(module);
+            self.list_choices(module.request.package.clone(), true);
+            let job = Job::new(module, &pins, true);
+            jobs.extend(
+                (job.pin.is_none() && matches!(module.files, ModuleFiles::Fetched { .. })).then_some(job),
+            );
         }
+        self.run(jobs);
     }
 
     fn list_choices(self, package: PackageAddress, may_ask: bool) {
@@ -120,36 +144,44 @@ impl Modules {
     }
 
     fn start_jobs(self) {
-        let Some(view) = self.planner.current() else { return };
-        let (pins, may_ask) = (pins(self.document), !self.is_typing.get());
+        let (calls, pins, may_ask) = (self.calls.get(), pins(self.document), !self.is_typing.get());
+        if self.planner.current().is_none() {
+            return;
+        }
         let jobs = self.fetching.try_maybe_update(|fetching| {
-            let mut jobs = fetching.take_jobs(&view.modules, &pins, false);
-            jobs.extend(
-                may_ask.then(|| fetching.take_jobs(&view.modules, &pins, true)).into_iter().flatten(),
-            );
-            (false, jobs)
+            let before = fetching.clone();
+            let mut jobs = fetching.take_jobs(&calls, &pins, false);
+            jobs.extend(may_ask.then(|| fetching.take_jobs(&calls, &pins, true)).into_iter().flatten());
+            (*fetching != before, jobs)
         });
-        jobs.into_iter().flatten().for_each(|job| spawn_local(self.run(job)));
+        self.run(jobs.unwrap_or_default());
     }
 
-    async fn run(self, job: Job) {
-        let outcome = match download::download(self.planner, &job).await {
-            Ok((resolved, package)) => {
-                let (view, mut library) =
-                    (untrack(|| self.planner.latest()), self.document.library.get_untracked());
-                if job.pin.as_ref().is_none_or(|pin| pin.resolved != resolved) {
-                    library.resolutions.insert(ModuleLibrary::key(&job.request, job.pin.as_ref()), resolved);
-                }
-                if add_package(&mut library, package, &view.modules) {
-                    self.fetching.write().forget_done();
-                }
-                set_if_changed(self.document.library, library);
-                self.list_choices(job.request.package.clone(), false);
-                JobOutcome::Done
+    /// The library changes only once all the jobs are done, since each change costs a plan.
+    fn run(self, jobs: Vec<Job>) {
+        if jobs.is_empty() {
+            return;
+        }
+        spawn_local(async move {
+            let answers = join_all(jobs.iter().map(|job| download::download(self.planner, job))).await;
+            let (calls, mut library) = (self.calls.get_untracked(), self.document.library.get_untracked());
+            let mut fetching = self.fetching.write();
+            for (job, answer) in jobs.iter().zip(answers) {
+                let outcome = answer.map(|(resolved, package)| {
+                    if job.pin.as_ref().is_none_or(|pin| pin.resolved != resolved) {
+                        library
+                            .resolutions
+                            .insert(ModuleLibrary::key(&job.request, job.pin.as_ref()), resolved);
+                    }
+                    if add_package(&mut library, package, &calls) {
+                        fetching.forget_done();
+                    }
+                    self.list_choices(job.request.package.clone(), false);
+                });
+                fetching.finish(job, outcome.err().unwrap_or(JobOutcome::Done));
             }
-            Err(outcome) => outcome,
-        };
-        self.fetching.write().finish(&job, outcome);
+            set_if_changed(self.document.library, library);
+        });
     }
 }
 
