@@ -19,6 +19,10 @@ const REPOSITORIES: Record<string, Repository> = {
     "2.0.0": net("large", KEY_CALL),
     "v3.0.0-beta": { "main.tf": 'variable "zone" {}' },
   },
+  "acme/terraform-test-pair": {
+    "v1.0.0": { "main.tf": resource("old", ""), "sub/main.tf": resource("old", "") },
+    "v1.1.0": { "main.tf": resource("new", ""), "sub/main.tf": resource("new", "") },
+  },
   "acme/keys": {
     "v1.0.0": {
       "one/main.tf": resource("key", `input = file("\${path.module}/../shared/text")`),
@@ -120,6 +124,27 @@ test("a Git source is bumped by its tag, even in a block of one line", async (us
   await user.settle();
   assert.match(await user.editor.innerText(), /keys\/\/one\?ref=v1.1.0" }\n.*\n.*\n {2}version = "1.0.0"\n}/);
   assert.ok((await listed(user)).includes("module.key.terraform_data.other"));
+});
+
+test("calls that share a range keep one version, and move on together", async (user, hosts) => {
+  const pair = (name: string, folder: string) =>
+    `module "${name}" {\n  source = "acme/pair/test${folder}"\n  version = "~> 1.0"\n}\n`;
+  const both = (name: string) => ["a", "b"].map((it) => `module.${it}.terraform_data.${name}`);
+  hosts.override = (asked) =>
+    asked.startsWith("api.opentofu.org") ? { body: { versions: [{ id: "v1.0.0" }] } } : undefined;
+  await fetchCall(user, pair("a", ""));
+  hosts.override = () => undefined;
+  await user.paste(pair("a", "") + pair("b", "//sub"));
+  await user.page.getByLabel("Version of module.b").waitFor();
+  await user.settle();
+  assert.deepEqual(await listed(user), both("old"));
+
+  await user.paste(pair("a", ""));
+  await user.click("Look for versions");
+  await user.inspector.getByText("module.a.terraform_data.new").waitFor();
+  await user.paste(pair("a", "") + pair("b", "//sub"));
+  await user.inspector.getByText("module.b.terraform_data.new").waitFor();
+  assert.deepEqual(await listed(user), both("new"));
 });
 
 test("a link names its modules by commit, and its reader is asked even if they always fetch", async (user, hosts, newUser) => {

@@ -1,12 +1,12 @@
 //! Fetches the remote modules that a plan lacks, and says how to open those that stay closed.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use itertools::Itertools;
 use planscope_api::{Diagnostic, Planned, RemoteModule};
 use planscope_fetch::ModuleStore;
-use planscope_workspace::remote::{CopyKind, PackageAddress};
+use planscope_workspace::Side;
+use planscope_workspace::remote::{CopyKind, PackageAddress, Resolution, VersionConstraint};
 
 use crate::args::FetchArgs;
 use crate::failure::Failure;
@@ -38,22 +38,37 @@ impl Modules {
         }
     }
 
-    /// If After has a module installed and Before has not, the same call would get the newest version in Before and
-    /// seem to go back to an older one. So it gets the installed version too. Returns whether any call now does.
+    /// If After has a module installed and Before has not, Before would get the newest version and seem to go back to
+    /// an older one. So it gets the installed version too, if it allows that. Returns whether any call now does.
     fn follow_installed(&self, modules: &[RemoteModule]) -> bool {
-        let (after, before): (Vec<_>, Vec<_>) =
-            modules.iter().partition(|it| it.side == planscope_workspace::Side::After);
-        let after: HashMap<_, _> = after.into_iter().map(|module| (&module.address, module)).collect();
-        let preferences = before.into_iter().filter_map(|old| {
-            let new = after.get(&old.address).filter(|new| new.request == old.request)?;
-            let installed =
-                new.copy.as_deref().ok().filter(|copy| matches!(copy.kind, CopyKind::Installed))?;
+        let installed = modules.iter().filter(|it| it.side == Side::After).filter_map(|module| {
+            let copy = module.copy.as_deref().ok().filter(|copy| matches!(copy.kind, CopyKind::Installed))?;
+            Some((&module.request.package, (module, &copy.resolved)))
+        });
+        let installed = installed.into_group_map();
+        let preferences = modules.iter().filter(|it| it.side == Side::Before).filter_map(|old| {
+            let constraint = old.request.constraint.as_deref().and_then(VersionConstraint::parse);
+            let is_allowed = |resolved: &Resolution| {
+                constraint
+                    .as_ref()
+                    .zip(resolved.version.as_ref())
+                    .is_none_or(|(it, version)| it.allows(version))
+            };
+            // The call may have been renamed, so another that asks for the same serves too.
+            let is_alike = |new: &RemoteModule| {
+                new.address == old.address || new.request.constraint == old.request.constraint
+            };
+            let fitting = installed
+                .get(&old.request.package)?
+                .iter()
+                .filter(|(new, it)| is_alike(new) && is_allowed(it));
+            let &(_, resolved) = fitting.min_by_key(|(new, _)| new.address != old.address)?;
             let has_other = old.fetched().map_or(old.copy.is_err(), |copy| {
                 let [was, is] =
-                    [copy, installed].map(|it| it.resolved.version.as_ref().or(it.resolved.commit.as_ref()));
+                    [&copy.resolved, resolved].map(|it| it.version.as_ref().or(it.commit.as_ref()));
                 was != is
             });
-            has_other.then(|| self.store.prefer(&new.request, &installed.resolved))
+            has_other.then(|| self.store.prefer(&old.request, resolved))
         });
         preferences.filter(|&is_new| is_new).count() > 0
     }

@@ -60,12 +60,19 @@ impl<'a> Explainer<'a> {
     fn steps_to_bump(&self, bump: &ModuleBump) -> Vec<ExplanationStep> {
         let ModuleBump { address, from, to, span, .. } = bump;
         let outer = self.bump_around(address.module(), Some(*span));
+        let from = match &bump.before_range {
+            Some(range) => format!("`{range}`, taken to be `{from}`,"),
+            None => format!("`{from}`"),
+        };
         let text = match (bump.is_written_alike, outer) {
             (true, _) => {
-                format!("The call of `{address}` is written as before, but gets `{to}` in place of `{from}`.")
+                format!(
+                    "The call of `{address}` is written as before, but gets `{to}` in place of `{}`.",
+                    bump.from
+                )
             }
-            (false, Some(_)) => format!("The new version changed `{address}` from `{from}` to `{to}`."),
-            (false, None) => format!("You changed `{address}` from `{from}` to `{to}`."),
+            (false, Some(_)) => format!("The new version changed `{address}` from {from} to `{to}`."),
+            (false, None) => format!("You changed `{address}` from {from} to `{to}`."),
         };
         let mut steps =
             outer.filter(|_| !bump.is_written_alike).map(|it| self.steps_to_bump(it)).unwrap_or_default();

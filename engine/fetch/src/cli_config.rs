@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use planscope_syntax::hcl::{self, Block, ExprKind, ObjectKey};
-use planscope_syntax::{FileId, decode_text};
-use planscope_workspace::Flavor;
+use planscope_workspace::{Flavor, decode_text};
 use serde_json::Value as Json;
 
 use crate::cause::{Fetched, fail};
+use crate::cli_settings;
 
 pub(crate) const MODULES_SERVICE: &str = "modules.v1";
 
@@ -27,17 +26,14 @@ impl CliConfig {
         let mut config = Self::default();
         for path in files(flavor) {
             let Ok(bytes) = fs::read(&path) else { continue };
-            let text = decode_text(&bytes);
-            let read = if text.trim_start().starts_with('{') {
-                config.add_json(&text)
-            } else {
-                config.add_hcl(&text)
-            };
-            if let Err(line) = read {
-                return fail(format!(
-                    "{}:{line} cannot be read. Mend that line of the CLI configuration.",
-                    path.display()
-                ));
+            match cli_settings::parse(&decode_text(&bytes)) {
+                Ok(settings) => config.add(&settings),
+                Err(line) => {
+                    return fail(format!(
+                        "{}:{line} cannot be read. Mend that line of the CLI configuration.",
+                        path.display()
+                    ));
+                }
             }
         }
         for (name, token) in env::vars_os() {
@@ -48,43 +44,15 @@ impl CliConfig {
         Ok(config)
     }
 
-    /// The error is the line of the first mistake.
-    fn add_hcl(&mut self, text: &str) -> Result<(), usize> {
-        let (body, errors) = hcl::parse_body(text, FileId::NONE);
-        // The real tools read these files with an older, laxer grammar, so a mistake counts only in a block that is used.
-        let starts: Vec<usize> = text.match_indices('\n').map(|(end, _)| end + 1).collect();
-        for offset in errors.iter().filter_map(|error| error.span).map(|span| span.start as usize) {
-            let mut lines = text.get(..offset).unwrap_or(text).lines().rev();
-            let opening = lines.find(|line| line.starts_with(char::is_alphabetic)).unwrap_or_default();
-            if ["host", "credentials"].contains(&opening.split([' ', '"']).next().unwrap_or_default()) {
-                return Err(starts.partition_point(|&start| start <= offset) + 1);
-            }
-        }
-        let host = |block: &Block| Some(block.labels.first()?.text.to_lowercase().to_string());
-        let token = |block: &Block| Some(block.body.attribute("token")?.expr.as_str()?.to_string());
-        self.tokens.extend(body.blocks_of("credentials").filter_map(|block| host(block).zip(token(block))));
-        self.services
-            .extend(body.blocks_of("host").filter_map(|block| Some((host(block)?, modules_service(block)))));
-        Ok(())
-    }
-
-    fn add_json(&mut self, text: &str) -> Result<(), usize> {
-        let document: Json = serde_json::from_str(text).map_err(|error| error.line())?;
+    fn add(&mut self, settings: &Json) {
         let entries = |kind: &str| {
-            document[kind].as_object().into_iter().flatten().map(|(host, it)| (host.to_lowercase(), it))
+            settings[kind].as_object().into_iter().flatten().map(|(host, it)| (host.to_lowercase(), it))
         };
         let text = |value: &Json| value.as_str().map(String::from);
         self.tokens.extend(entries("credentials").filter_map(|(host, it)| Some((host, text(&it["token"])?))));
         self.services
             .extend(entries("host").map(|(host, it)| (host, text(&it["services"][MODULES_SERVICE]))));
-        Ok(())
     }
-}
-
-fn modules_service(host: &Block) -> Option<String> {
-    let ExprKind::Object(services) = &host.body.attribute("services")?.expr.kind else { return None };
-    let is_it = |key: &ObjectKey| matches!(key, ObjectKey::Expr(key) if key.as_str().is_some_and(|it| it == MODULES_SERVICE));
-    Some(services.iter().find(|item| is_it(&item.key))?.value.as_str()?.to_string())
 }
 
 /// The files that the tool reads. A later one wins.

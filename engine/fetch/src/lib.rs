@@ -9,6 +9,7 @@ mod archive;
 mod cache;
 mod cause;
 mod cli_config;
+mod cli_settings;
 mod download;
 mod git;
 mod http;

@@ -59,7 +59,9 @@ pub struct ModuleBump {
     pub to: String,
     /// After's `version`, or else its `source`.
     pub span: Span,
-    /// Whether that is written as in Before, so that only what it resolves to differs.
+    /// The versions that Before allows, if `from` is only assumed to be the one that was applied.
+    pub before_range: Option<String>,
+    /// Whether the call is written as in Before, so that only what it resolves to differs.
     pub is_written_alike: bool,
     /// The source files of both versions, with those of the modules that they call.
     pub files: BTreeSet<FileId>,
@@ -71,6 +73,21 @@ pub struct ModuleBump {
 }
 
 impl ModuleBump {
+    pub fn headline(&self) -> String {
+        format!("`{}` goes from `{}` to `{}`.", self.address, self.from, self.to)
+    }
+
+    /// The sentences that follow the headline.
+    pub fn details(&self) -> Vec<String> {
+        let assumed = self.before_range.iter().map(|range| {
+            format!(
+                "Before allows `{range}`, so it may have been applied with another version than `{}`.",
+                self.from
+            )
+        });
+        assumed.chain(self.breaking_changes().into_iter().map(|(sentence, _)| sentence)).collect()
+    }
+
     /// A sentence for each kind of change that may break a caller, with the span of its first declaration.
     pub fn breaking_changes(&self) -> Vec<(String, Span)> {
         let kinds = [

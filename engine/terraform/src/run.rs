@@ -70,7 +70,7 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
     };
     let after = run.plan_against(configuration, prior);
     if let Some(before) = &run.before {
-        modules::add_bumps(&before.configuration, &after.configuration, &mut run.plan);
+        modules::add_bumps(before, &after.configuration, &mut run.plan);
     }
 
     let Run { mut plan, assumptions, types, reads, before, .. } = run;

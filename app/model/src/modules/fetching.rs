@@ -42,6 +42,8 @@ pub struct Job {
     pub pin: Option<Pin>,
     /// Whether it may use the network, and not only the browser's store.
     pub may_ask: bool,
+    /// Whether to look for a newer version than the one that the same source and range got before.
+    pub wants_newest: bool,
 }
 
 pub enum JobOutcome {
@@ -57,6 +59,7 @@ impl Job {
             request: module.request.clone(),
             pin: Pin::find(pins, module.side, &module.request).cloned(),
             may_ask,
+            wants_newest: false,
         }
     }
 
@@ -139,7 +142,7 @@ impl Fetching {
         self.attempts.insert(job.key(), attempt);
     }
 
-    /// Lets the store be tried again for packages that have left the library.
+    /// Lets the store be tried again for calls whose package has left the library, or has moved on.
     pub fn forget_done(&mut self) {
         self.attempts.retain(|_, attempt| *attempt != Attempt::Done);
     }

@@ -40,7 +40,7 @@ impl Planned {
     pub fn share_whole(&self, workspace: Workspace) -> Workspace {
         let modules = SharedModules::new(&self.plan, true);
         let mut workspace = modules.installed_in(workspace);
-        modules.name(&mut workspace);
+        modules.replace_with_pins(&mut workspace);
         workspace
     }
 }
@@ -107,10 +107,10 @@ impl<'a> Surveyed<'a> {
         let mut workspace = texts::rewritten(&selection.workspace, slots.iter().zip(kept));
         overrides::drop_overridden(&selection.workspace, &mut workspace);
         renamer.rename_in(&mut workspace.settings);
-        selection.modules.withhold(&mut workspace);
+        selection.modules.remove_private(&mut workspace);
         // The reader fetches the named modules, so they are still here for this plan.
         let theirs = plan_as_reader(&mut workspace, planned, survey);
-        selection.modules.name(&mut workspace);
+        selection.modules.replace_with_pins(&mut workspace);
         aliases.extend(renamer.pairs(&theirs));
         Shared {
             workspace,

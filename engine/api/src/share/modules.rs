@@ -69,12 +69,12 @@ impl<'a> SharedModules<'a> {
     }
 
     /// Takes out the modules that the reader cannot fetch.
-    pub(crate) fn withhold(&self, workspace: &mut Workspace) {
+    pub(crate) fn remove_private(&self, workspace: &mut Workspace) {
         self.remove(workspace, |share| share == Share::Withheld);
     }
 
     /// Takes out all modules that are not included, and adds the pins that name them.
-    pub(crate) fn name(&self, workspace: &mut Workspace) {
+    pub(crate) fn replace_with_pins(&self, workspace: &mut Workspace) {
         self.remove(workspace, |share| share != Share::Included);
         for side in [Side::After, Side::Before] {
             // The list names every module, and so would tell what a private one calls.

@@ -65,6 +65,7 @@ fn url(base: &str, link: &Link) -> Result<String, Failure> {
 
 /// Says what a link holds and what it leaves out. `hint` tells how to get one that holds all.
 pub(super) fn print_account(shared: &Shared, hint: &str) {
+    const MODULES_HINT: &str = "planscope link --include-private-modules puts the modules' files in.";
     print_contents(&shared.workspace);
     let warn =
         |summary, detail| report::print_diagnostic(&Diagnostic::warning(summary, detail).with_hint(hint));
@@ -81,9 +82,7 @@ pub(super) fn print_account(shared: &Shared, hint: &str) {
             "Modules are left out",
             format!("One that the reader cannot fetch stays closed:{private}"),
         );
-        report::print_diagnostic(
-            &warning.with_hint("planscope link --include-private-modules puts their files in."),
-        );
+        report::print_diagnostic(&warning.with_hint(MODULES_HINT));
     }
     let omitted = those(|it| it != OmissionReason::PublicModule && !it.is_of_private_module());
     let secrets = listed(&shared.secrets);
@@ -93,7 +92,11 @@ pub(super) fn print_account(shared: &Shared, hint: &str) {
     if !secrets.is_empty() {
         warn("Likely secrets are left out", format!("A stand-in takes the place of each:{secrets}"));
     }
-    shared.difference().into_iter().for_each(|difference| warn("The reader sees another plan", difference));
+    if let Some(difference) = shared.difference() {
+        let is_for_modules = omitted.is_empty() && secrets.is_empty() && !private.is_empty();
+        let warning = Diagnostic::warning("The reader sees another plan", difference);
+        report::print_diagnostic(&warning.with_hint(if is_for_modules { MODULES_HINT } else { hint }));
+    }
 }
 
 fn print_full_account(workspace: &Workspace, secrets: &[Secret]) {

@@ -9,13 +9,13 @@ use planscope_workspace::remote::{CopyKind, ModuleCopy, ModuleRequest, PackageAd
 use planscope_workspace::{File, Package};
 
 use super::Loader;
-use super::installed::Manifest;
+use super::installed::Installed;
 
 impl Loader<'_> {
     /// The error is the host's cause for having no files, if it gave one.
     pub(super) fn remote_copy(
         &mut self,
-        manifest: &Manifest,
+        installed: Option<&Installed>,
         request: &ModuleRequest,
         header: Span,
     ) -> Result<Rc<ModuleCopy>, Option<String>> {
@@ -31,7 +31,6 @@ impl Loader<'_> {
                 is_public,
             }));
         }
-        let installed = manifest.get(&request.call);
         let is_outdated = installed.is_some_and(|it| !it.satisfies(request));
         if let Some(copy) = installed.filter(|_| !is_outdated).and_then(|it| it.copy(self.files, request)) {
             return Ok(Rc::new(copy));

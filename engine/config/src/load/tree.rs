@@ -1,6 +1,6 @@
 //! Builds the tree of modules, by following the calls from the root.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -61,6 +61,7 @@ pub(super) fn build(loader: &mut Loader, options: &LoadOptions) -> Configuration
         tree.configuration.modules[next].callees = callees;
         next += 1;
     }
+    tree.configuration.confine(&BTreeSet::new());
     tree.configuration.file_reads = tree.loader.reads.to_vec();
     tree.configuration.has_syntax_errors = tree.loader.broken_files > 0;
     if !tree.configuration.has_syntax_errors {
@@ -239,7 +240,9 @@ impl TreeBuilder<'_, '_> {
             flavor: self.configuration.flavor,
             refusal: source.refusal,
         };
-        let copy = self.loader.remote_copy(&self.manifest, &request, call.header);
+        // When `init` replaces a module, it also downloads again all that the module calls.
+        let installed = self.manifest.get(&request.call).filter(|_| caller.package.is_none());
+        let copy = self.loader.remote_copy(installed, &request, call.header);
         let package = copy.clone().ok().filter(|copy| copy.fetched_files().is_some());
         self.configuration.packages.extend(package.clone().map(|package| (request.call.clone(), package)));
         let location = copy.as_ref().ok().map(|copy| Location { folder: copy.folder.clone(), package });

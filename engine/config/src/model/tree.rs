@@ -1,6 +1,6 @@
 //! A whole configuration: the tree of modules under the root.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -68,6 +68,8 @@ pub struct ModuleNode {
     pub origin: Option<RemoteSource>,
     /// The fetched package that holds the module, whether its own call is the remote one or not.
     pub package: Option<Rc<ModuleCopy>>,
+    /// The copy of a remote module that it may not read beyond. A fetched module always has one.
+    pub confinement: Option<Rc<ModuleCopy>>,
     /// The declarations, which all calls of one folder share.
     pub module: Arc<Module>,
     /// What each of `module.calls` leads to, by the call's name.
@@ -99,6 +101,7 @@ impl ModuleNode {
             folder: EcoString::new(),
             origin: None,
             package: None,
+            confinement: None,
             module,
             callees: BTreeMap::new(),
         }
@@ -160,6 +163,31 @@ impl Configuration {
                 (node.id, node.parent) = (id, parent.flatten());
                 self.modules.push(node);
             }
+        }
+    }
+
+    /// The calls and the names of the packages that the host fetched.
+    pub fn fetched_names(&self) -> BTreeSet<String> {
+        let fetched = self.remote_modules.iter().filter(|it| self.packages.contains_key(&it.request.call));
+        fetched.flat_map(|it| [it.request.call.clone(), it.request.package.name()]).collect()
+    }
+
+    /// Confines the fetched modules, and those among the other side's [`Self::fetched_names`]. If only one side were
+    /// confined, a file that the other reads would seem to be edited.
+    pub fn confine(&mut self, fetched_opposite: &BTreeSet<String>) {
+        let remote: BTreeMap<_, _> = self.remote_modules.iter().map(|it| (&it.path, it)).collect();
+        for index in 0..self.modules.len() {
+            let node = &self.modules[index];
+            let around = node.parent.and_then(|parent| self.modules[parent.index()].confinement.clone());
+            self.modules[index].confinement = match remote.get(&node.path) {
+                Some(RemoteModule { request, copy, .. }) => {
+                    let is_opposite = [&request.call, &request.package.name()]
+                        .iter()
+                        .any(|it| fetched_opposite.contains(*it));
+                    copy.clone().ok().filter(|_| node.package.is_some() || around.is_some() || is_opposite)
+                }
+                None => around,
+            };
         }
     }
 

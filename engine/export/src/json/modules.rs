@@ -38,6 +38,7 @@ impl<'a> From<&'a RemoteModule> for ModuleEntry<'a> {
 pub(super) struct BumpEntry<'a> {
     address: &'a str,
     from: &'a str,
+    from_is_assumed: bool,
     to: &'a str,
     range: Option<Range<'a>>,
     removed_inputs: Vec<&'a str>,
@@ -53,6 +54,7 @@ impl<'a> BumpEntry<'a> {
         Self {
             address: &bump.address,
             from: &bump.from,
+            from_is_assumed: bump.before_range.is_some(),
             to: &bump.to,
             range: Range::of(plan, Some(bump.span)),
             removed_inputs: names(&bump.removed_inputs),

@@ -7,12 +7,12 @@ use crate::names::Range;
 
 pub(super) fn put_bumps(out: &mut TextWriter, plan: &Plan) {
     for bump in &plan.bumps {
-        out.style(Style::Bold, &bump.address).put(&format!(" goes from {} to {}.", bump.from, bump.to));
+        out.style(Style::Bold, &bump.headline().replace('`', ""));
         if let Some(range) = Range::of(plan, Some(bump.span)) {
             out.put(" ").style(Style::Faint, &format!("# {range}"));
         }
         out.end();
-        for (sentence, _) in bump.breaking_changes() {
+        for sentence in bump.details() {
             out.spaces(2).line(&sentence.replace('`', ""));
         }
         out.gap();

@@ -70,8 +70,11 @@ impl BlindSpot {
             BlindSpotKind::Module(_) => {
                 "To see inside a module, add its files: fetch them, run init, or attach them."
             }
-            BlindSpotKind::ModuleOnOneSide | BlindSpotKind::StaleModule => {
+            BlindSpotKind::ModuleOnOneSide => {
                 "To compare two versions of a module, give each side the files of its own."
+            }
+            BlindSpotKind::StaleModule => {
+                "To compare two versions of a module, remove the shared copy, and fetch or attach one for each side."
             }
             BlindSpotKind::ProviderVersion { .. } => "Read the provider's upgrade guide.",
             BlindSpotKind::Backend => "To keep what exists, run init with -migrate-state.",

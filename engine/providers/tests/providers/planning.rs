@@ -82,6 +82,12 @@ fn tags_all_adds_the_default_tags() {
 }
 
 #[test]
+fn a_blank_tag_is_no_change() {
+    let config = json!({ "tags": { "Name": "" } });
+    assert_eq!(edit("aws_vpc", config.clone(), config), "no-op");
+}
+
+#[test]
 fn a_resize_unsettles_only_a_public_address_that_exists() {
     let instance = Instance::resource("aws_instance");
     let public_ip = |public: bool| {

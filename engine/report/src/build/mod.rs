@@ -6,7 +6,8 @@ mod quotes;
 
 use planscope_explain::Explainer;
 use planscope_export::Excerpts;
-use planscope_plan::{ImportFormat, Mode, Plan};
+use planscope_look::counted;
+use planscope_plan::{ImportFormat, Mode, ModuleBump, Plan};
 use planscope_protocol::{Export, ExportFormat, Graph, Outcome, Tab, ViewState};
 use planscope_secrets::SecretScan;
 use planscope_syntax::Source;
@@ -15,6 +16,8 @@ use planscope_view::{LayoutCache, Presenter, SourceMap, shows_declarations};
 use self::quotes::SourceQuotes;
 use crate::mermaid::is_legible;
 use crate::{DESTRUCTIVE, Diagram, Report, ReportLink};
+
+const MAX_BUMPS: usize = 10;
 
 /// What a whole report needs to know of the files behind its plan.
 pub struct ReportInputs<'a> {
@@ -107,6 +110,7 @@ impl Builder<'_> {
             view,
             diagram,
             destructive_diagram,
+            bumps: bumps(self.plan),
             groups: Vec::new(),
             link: ReportLink::Unwanted,
         }
@@ -122,6 +126,13 @@ impl Builder<'_> {
         let near = state.neighbourhood.as_ref().map(|it| it.of.clone());
         Diagram { graph, title, has_waves, near, only: state.only.iter().copied().collect(), emphasis: None }
     }
+}
+
+fn bumps(plan: &Plan) -> Vec<String> {
+    let paragraph = |bump: &ModuleBump| [vec![bump.headline()], bump.details()].concat().join(" ");
+    let more = plan.bumps.len().checked_sub(MAX_BUMPS).filter(|&more| more > 0);
+    let more = more.map(|more| format!("Not listed: {}.", counted(more, "more new version")));
+    plan.bumps.iter().take(MAX_BUMPS).map(paragraph).chain(more).collect()
 }
 
 fn title(plan: &Plan) -> String {

@@ -112,6 +112,9 @@ fn header(report: &Report) -> String {
     if let Some(danger) = report.danger() {
         let _ = write!(text, r#"<p class="danger" data-tone="delete">{danger}</p>"#);
     }
+    for bump in &report.bumps {
+        let _ = write!(text, "<p>{}</p>", prose(bump));
+    }
     if !notes.is_empty() {
         let _ = write!(text, r#"<p class="quiet">{}</p>"#, notes.join(" "));
     }

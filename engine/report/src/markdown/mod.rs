@@ -47,6 +47,8 @@ pub fn markdown(report: &Report) -> String {
     let errors = budget.list(problems(Severity::Error), 6_000).under("Errors");
     let spots = report.blind_spots().iter().map(|spot| changes::blind_spot(report, spot));
     let not_seen = budget.list(spots, 15_000).under("Not seen");
+    let bump = |text: &String| ListEntry::new(prose(text), "", 1);
+    let bumps = budget.list(report.bumps.iter().map(bump), 5_000).under("Module versions");
     let destructive = budget.list(groups(true), 30_000).under("Destructive changes");
     let failed = budget.list(checks(true), 3_000).under("Failing checks");
     let assumptions =
@@ -65,7 +67,7 @@ pub fn markdown(report: &Report) -> String {
     let title = if destructive.is_empty() { "Changes" } else { "Other changes" };
     let is_open = destructive.is_empty() && others.text.lines().count() <= MAX_OPEN_LINES;
     let others = if is_open { others.under(title) } else { others.folded(title) };
-    let urgent = [head, errors, not_seen, destructive, failed].concat();
+    let urgent = [head, errors, not_seen, bumps, destructive, failed].concat();
     [urgent, diagram, others, outputs, aside, passed, warnings, assumptions, foot].concat()
 }
 

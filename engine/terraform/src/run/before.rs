@@ -29,6 +29,7 @@ impl Run<'_, '_> {
         self.one_sided_modules =
             after.modules.iter().filter(|it| is_one_sided(it)).map(|it| it.path.clone()).collect();
         after.close(is_one_sided);
+        after.confine(&before.configuration.fetched_names());
         PriorState { calls: PriorCalls::new(&before.values.calls, after), ..prior }
     }
 
@@ -117,7 +118,8 @@ impl Run<'_, '_> {
     }
 
     fn apply_to_nothing(&mut self, files: &dyn Files, after: &Configuration) -> (PriorState, Evaluated) {
-        let configuration = self.load(files, Side::Before, self.inputs.options.before_variables.clone());
+        let mut configuration = self.load(files, Side::Before, self.inputs.options.before_variables.clone());
+        configuration.confine(&after.fetched_names());
         let outline = self.outline(&configuration);
         let context = WalkContext {
             files,

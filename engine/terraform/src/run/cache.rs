@@ -1,6 +1,7 @@
 //! What one plan keeps for the next, so that editing After does not compute the prior state again.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use ecow::EcoString;
@@ -33,6 +34,8 @@ pub(super) struct CacheKey {
     options: Options,
     /// After's values for the required variables that Before has no value for.
     borrowed_inputs: Vec<(EcoString, Value, Type, InputOrigin)>,
+    /// What After has fetched, which is confined in Before too.
+    fetched: BTreeSet<String>,
 }
 
 impl CacheKey {
@@ -48,6 +51,7 @@ impl CacheKey {
             borrowed_inputs: borrowed
                 .map(|(name, Input { value, origin })| (name.clone(), value.clone(), value.ty(), *origin))
                 .collect(),
+            fetched: after.fetched_names(),
         }
     }
 }

@@ -6,8 +6,11 @@ use ecow::{EcoString, eco_format};
 use planscope_config::{Configuration, ModuleNode};
 use planscope_plan::{Address, BlindSpotKind, ModuleBump, Plan, RemoteModule};
 use planscope_syntax::{Diagnostic, FileId, Side, Span};
-use planscope_workspace::remote::{CopyKind, ModuleCopy};
+use planscope_workspace::remote::{CopyKind, ModuleCopy, VersionConstraint};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::prior::calls::PriorCalls;
+use crate::walk::Evaluated;
 
 /// Adds a side's remote modules, with a warning for each package that the host failed to fetch.
 pub fn list_modules(configuration: &Configuration, plan: &mut Plan) {
@@ -41,7 +44,10 @@ pub fn list_modules(configuration: &Configuration, plan: &mut Plan) {
 }
 
 /// Adds the bumps to a plan that has its modules and its blind spots.
-pub(super) fn add_bumps(before: &Configuration, after: &Configuration, plan: &mut Plan) {
+pub(super) fn add_bumps(before: &Evaluated, after: &Configuration, plan: &mut Plan) {
+    let calls = PriorCalls::new(&before.values.calls, after).0;
+    let old_paths: BTreeMap<_, _> = calls.iter().map(|(new, (old, _))| (new.path(), old.path())).collect();
+    let before = &before.configuration;
     let on = |side| -> FxHashMap<&Address, &RemoteModule> {
         plan.modules.iter().filter(|it| it.side == side).map(|it| (&it.address, it)).collect()
     };
@@ -50,9 +56,10 @@ pub(super) fn add_bumps(before: &Configuration, after: &Configuration, plan: &mu
     let stale: FxHashSet<&Address> = stale.map(|spot| &spot.address).collect();
     let bump = |node: &ModuleNode| {
         let address: Address = node.origin.as_ref().map(|_| (&node.path).into())?;
-        let (old, new) = (old_calls.get(&address)?, new_calls.get(&address)?);
+        let old_path = old_paths.get(&node.path).unwrap_or(&node.path);
+        let (old, new) = (old_calls.get(&Address::from(old_path))?, new_calls.get(&address)?);
         let (from, to) = revisions(old, new).filter(|_| !stale.contains(&address))?;
-        let old_node = before.find(&node.path)?;
+        let old_node = before.find(old_path)?;
         let (was, is) = (&old_node.module, &node.module);
         let is_set = |name: &EcoString| {
             before.caller(old_node.id).is_some_and(|(_, it)| it.arguments.contains_key(name))
@@ -69,6 +76,7 @@ pub(super) fn add_bumps(before: &Configuration, after: &Configuration, plan: &mu
             from,
             to,
             span: new.version_span.filter(|_| old.source == new.source).unwrap_or(new.source_span),
+            before_range: open_range(old),
             is_written_alike: old_node.origin == node.origin,
             files: files_within(before, old_node).into_iter().chain(files_within(after, node)).collect(),
             removed_inputs,
@@ -108,6 +116,13 @@ fn revisions(old: &RemoteModule, new: &RemoteModule) -> Option<(String, String)>
         _ if from == to => None,
         _ => Some((from.or_else(|| commit(was))?, to.or_else(|| commit(is))?)),
     }
+}
+
+/// The versions that a call allows, if it allows several and nothing was installed to tell which it has.
+fn open_range(module: &RemoteModule) -> Option<String> {
+    module.fetched()?.resolved.version.as_ref()?;
+    let range = module.request.constraint.as_deref().unwrap_or(">= 0");
+    VersionConstraint::parse(range).is_some_and(|it| !it.is_exact()).then(|| range.to_owned())
 }
 
 fn files_within(configuration: &Configuration, top: &ModuleNode) -> BTreeSet<FileId> {

@@ -19,9 +19,9 @@ impl<'a> WalkScope<'a> {
     pub(super) fn may_read(&self, path: &str) -> bool {
         let configuration = self.world.declarations.configuration;
         let mut outwards = std::iter::successors(Some(self.module()), |&id| configuration[id].parent);
-        configuration[self.module()].package.is_none()
+        configuration[self.module()].confinement.is_none()
             || outwards
-                .any(|id| configuration[id].package.as_ref().is_some_and(|it| it.inner(path).is_some()))
+                .any(|id| configuration[id].confinement.as_ref().is_some_and(|it| it.inner(path).is_some()))
             || self.is_passed(path)
     }
 

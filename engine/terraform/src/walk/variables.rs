@@ -41,9 +41,9 @@ impl Walk<'_> {
             self.report(Diagnostic::warning("Deprecated variable", detail).at(source));
         }
         let given = given.map(|(value, _)| value);
-        let is_fetched =
-            |it: InstanceId| self.declarations.configuration[self.values[it].module].package.is_some();
-        if is_fetched(instance) && self.values[instance].parent.is_some_and(|parent| !is_fetched(parent)) {
+        let is_confined =
+            |it: InstanceId| self.declarations.configuration[self.values[it].module].confinement.is_some();
+        if is_confined(instance) && self.values[instance].parent.is_some_and(|parent| !is_confined(parent)) {
             self.values.passed_to_package.entry(instance).or_default().extend(given.clone());
         }
         let finish = |given| finish(variable, given, source, is_root, self.flavor(), &self.budget);

@@ -26,7 +26,9 @@ pub(super) async fn download(planner: Planner, job: &Job) -> Answer<(Resolution,
     let pinned = job.pin.as_ref().map(|pin| pin.resolved.clone()).filter(|it| it.on_github().is_some());
     let is_pinned = pinned.is_some();
     let known = match pinned {
-        None if !job.may_ask => hosts::recall(&key).await.and_then(|json| serde_json::from_str(&json).ok()),
+        None if !job.wants_newest => {
+            hosts::recall(&key).await.and_then(|json| serde_json::from_str(&json).ok())
+        }
         pinned => pinned,
     };
     let resolved = match known {

@@ -125,7 +125,7 @@ impl Modules {
         for module in modules {
             self.approve(module);
             self.list_choices(module.request.package.clone(), true);
-            let job = Job::new(module, &pins, true);
+            let job = Job { wants_newest: true, ..Job::new(module, &pins, true) };
             jobs.extend(
                 (job.pin.is_none() && matches!(module.files, ModuleFiles::Fetched { .. })).then_some(job),
             );
@@ -168,12 +168,14 @@ impl Modules {
             let mut fetching = self.fetching.write();
             for (job, answer) in jobs.iter().zip(answers) {
                 let outcome = answer.map(|(resolved, package)| {
-                    if job.pin.as_ref().is_none_or(|pin| pin.resolved != resolved) {
-                        library
+                    let key = ModuleLibrary::key(&job.request, job.pin.as_ref());
+                    let is_pinned = job.pin.as_ref().is_some_and(|pin| pin.resolved == resolved);
+                    let has_moved_on = !is_pinned
+                        && library
                             .resolutions
-                            .insert(ModuleLibrary::key(&job.request, job.pin.as_ref()), resolved);
-                    }
-                    if add_package(&mut library, package, &calls) {
+                            .insert(key, resolved.clone())
+                            .is_some_and(|old| old != resolved);
+                    if add_package(&mut library, package, &calls) || has_moved_on {
                         fetching.forget_done();
                     }
                     self.list_choices(job.request.package.clone(), false);

@@ -65,6 +65,31 @@ output "«id|ids»" { value = 1 }"#,
 }
 
 #[test]
+fn a_call_that_is_renamed_too_is_still_a_bump() {
+    let (world, _registry) = bump(r#"resource "terraform_data" "a" { input = «1|2» }"#);
+    let moved = "moved {\n  from = module.m\n  to = module.k\n}";
+    world.project.write("root/main.tf", call("2.0.0").replace("\"m\"", "\"k\"") + moved);
+    let run = world.run("why module.k.terraform_data.a --chdir root --before=../old --fetch");
+    assert_text(
+        &run.to_string(),
+        &["`module.k` from `1.0.0` to `2.0.0`", "The new version changed `input`"],
+        &[],
+    );
+}
+
+#[test]
+fn each_format_names_the_bump_and_says_when_the_old_version_is_assumed() {
+    let (world, _registry) = bump(r#"variable "«name|label»" { default = "" }"#);
+    world.project.write("old/main.tf", call("~> 1.0"));
+    for format in ["text", "markdown", "html"] {
+        let run = world.run(&format!("plan root --before=old --fetch --format={format}"));
+        assert_text(&run.stdout, &["goes from", "applied with another version", "removes the input"], &[]);
+    }
+    let why = world.run("why module.m root --before=old").stdout;
+    assert_text(&why, &["from `~> 1.0`, taken to be `1.0.0`, to `2.0.0`"], &[]);
+}
+
+#[test]
 fn a_version_that_changes_nothing_is_no_blind_spot() {
     let (world, _registry) = bump(
         r#"variable "region" { default = null }

@@ -101,25 +101,3 @@ fn a_run_that_is_killed_and_a_damaged_package_do_no_harm() {
     assert_eq!(world.modules("plan root")[0]["files"], "closed");
     assert_eq!(world.open(&source), "whole");
 }
-
-#[test]
-fn before_gets_the_version_that_after_has_installed() {
-    let world = World::new(&call("~> 1.0"));
-    let module = |size: &str| format!("resource \"terraform_data\" \"a\" {{ input = \"{size}\" }}");
-    world.publish("net", "v1.0.0", &module("old"));
-    world.publish("net", "v1.1.0", &module("new"));
-    let _registry = world.public_registry(&["1.0.0", "1.1.0"]);
-    world.project.write("old/main.tf", call("~> 1.0"));
-    world.project.write("root/.terraform/modules/m/main.tf", module("old"));
-    let entry = r#"{"Key": "m", "Source": "registry.opentofu.org/acme/net/test", "Version": "1.0.0", "Dir": ".terraform/modules/m"}"#;
-    world.project.write("root/.terraform/modules/modules.json", format!(r#"{{"Modules": [{entry}]}}"#));
-    assert_text(&world.run("plan root --before=old --fetch").stdout, &["No changes"], &[]);
-
-    world.project.write("root/main.tf", call("1.1.0"));
-    world.project.write("old/main.tf", call("1.0.0"));
-    assert_text(
-        &world.run("plan root --before=old --fetch").to_string(),
-        &[r#""old" -> "new""#],
-        &["Outdated"],
-    );
-}

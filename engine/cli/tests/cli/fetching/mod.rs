@@ -4,6 +4,7 @@ mod bumps;
 mod cache;
 mod guards;
 mod hosts;
+mod installed;
 mod links;
 mod registries;
 mod sources;

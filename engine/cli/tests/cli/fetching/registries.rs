@@ -102,6 +102,25 @@ fn a_token_goes_to_its_own_registry_and_nowhere_else() {
 }
 
 #[test]
+fn a_cli_configuration_is_read_as_laxly_as_the_real_tools_do() {
+    let server = Server::start(|_| status(404));
+    let (world, service) = (World::new(""), format!(r#""modules.v1" = "http://{}/v1/""#, server.host));
+    let others = "# \"a\nprovider_installation {\n  direct { exclude = [\"a/*\", \"b\",] } /* } */\n}\ndisable_checkpoint = true";
+    for text in [
+        format!(
+            "host \"r.test\" {{\n  services {{\n    {service}\n  }}\n}}\ncredentials \"r.test\" {{\n  token = \"T\",\n}}"
+        ),
+        format!(
+            "credentials = {{ \"R.test\" = {{ \"token\" = \"T\" }} }}\r\nhost r.test {{ services = {{ {service}, }} }}"
+        ),
+    ] {
+        world.project.write("cli.tfrc", format!("\u{feff}{others}\n{text}"));
+        world.open("r.test/acme/net/test");
+        assert_text(&server.take_requests().concat(), &["/v1/acme/net/test/versions", "Bearer T"], &[]);
+    }
+}
+
+#[test]
 fn a_cli_configuration_that_does_not_parse_is_named() {
     let world = World::new("");
     world.project.write("cli.tfrc", "disable_checkpoint = true\nhost \"registry.test\" {\n  services = {{\n");

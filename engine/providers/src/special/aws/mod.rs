@@ -60,7 +60,7 @@ impl SpecialCases for Aws {
         if stand_ins.model.name == "aws_instance" && stand_ins.kind == crate::TypeKind::Resource {
             values.extend(instance::public_addresses(planned));
         }
-        stand_ins.fill_unknowns(planned, values)
+        stand_ins.fill_unknowns(&tags::apply(planned), values)
     }
 
     fn read(&self, model: &TypeModel, request: &InstanceRequest<'_>, _: &dyn Files) -> Lookup {

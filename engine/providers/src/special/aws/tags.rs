@@ -33,6 +33,17 @@ pub(super) fn plan(planning: &Planning<'_>, planned: Value) -> Value {
     with(&planned, [("tags_all", Value::map(Type::String, all).with_marks(&secrecy).through_provider())])
 }
 
+/// Fills a `tags_all` that [`plan`] left unknown because the tags are blank.
+pub(super) fn apply(planned: &Value) -> Value {
+    let own = get(planned, "tags").as_attributes().into_iter().flatten();
+    let blank: Attributes =
+        own.filter(|(_, it)| it.as_str() == Some("")).map(|(key, it)| (key.clone(), it.clone())).collect();
+    if blank.is_empty() || get(planned, "tags_all").is_known() {
+        return planned.clone();
+    }
+    with(planned, [("tags_all", Value::map(Type::String, blank).through_provider())])
+}
+
 fn is_ignored(provider: &Value, key: &str) -> bool {
     let listed =
         |name| follow(provider, name).as_elements().unwrap_or_default().iter().filter_map(Value::as_str);
