@@ -32,7 +32,8 @@ impl Modules {
             let modules = planned.modules();
             let wanted =
                 modules.iter().filter(|it| it.copy.is_err() || it.fetched().is_some()).map(|it| &it.request);
-            if !self.follow_installed(modules) && !(self.may_fetch && self.store.fetch(wanted)) {
+            let has_news = self.follow_installed(modules) || (self.may_fetch && self.store.fetch(wanted));
+            if !has_news {
                 return Ok(planned);
             }
         }
