@@ -17,15 +17,22 @@ impl<'a> Explainer<'a> {
     /// The bumps of the user's own calls that may break those calls.
     pub fn breaking_bumps(&self) -> Vec<Explanation> {
         let is_own = |bump: &&ModuleBump| self.bump_around(bump.address.module(), Some(bump.span)).is_none();
-        let breaking =
-            self.plan.bumps.iter().filter(is_own).filter(|bump| !bump.breaking_changes().is_empty());
+        let breaking = self
+            .plan
+            .bumps
+            .iter()
+            .filter(is_own)
+            .filter(|bump| !bump.breaking_changes(ModuleBump::MAX_NAMES).is_empty());
         breaking.take(MAX_SHOWN).map(|bump| self.describe_bump(bump)).collect()
     }
 
     fn describe_bump(&self, bump: &ModuleBump) -> Explanation {
         let mut steps = self.steps_to_bump(bump);
-        steps
-            .extend(bump.breaking_changes().into_iter().map(|(text, span)| ExplanationStep::new(text, span)));
+        steps.extend(
+            bump.breaking_changes(ModuleBump::MAX_NAMES)
+                .into_iter()
+                .map(|(text, span)| ExplanationStep::new(text, span)),
+        );
         Explanation::new(format!("What does the new version of `{}` change?", bump.address), steps)
     }
 

@@ -10,9 +10,6 @@ use planscope_workspace::remote::{CopyKind, ModuleCopy, ModuleRequest};
 
 use crate::Address;
 
-/// The most inputs or outputs that one sentence names.
-const MAX_NAMES: usize = 40;
-
 /// A call with a registry, Git or other remote source, on one side.
 #[derive(Debug, Clone)]
 pub struct RemoteModule {
@@ -73,23 +70,26 @@ pub struct ModuleBump {
 }
 
 impl ModuleBump {
+    /// The most inputs or outputs that one sentence names where there is room.
+    pub const MAX_NAMES: usize = 40;
+
     pub fn headline(&self) -> String {
         format!("`{}` goes from `{}` to `{}`.", self.address, self.from, self.to)
     }
 
     /// The sentences that follow the headline.
-    pub fn details(&self) -> Vec<String> {
+    pub fn details(&self, max_names: usize) -> Vec<String> {
         let assumed = self.before_range.iter().map(|range| {
             format!(
                 "Before allows `{range}`, so it may have been applied with another version than `{}`.",
                 self.from
             )
         });
-        assumed.chain(self.breaking_changes().into_iter().map(|(sentence, _)| sentence)).collect()
+        assumed.chain(self.breaking_changes(max_names).into_iter().map(|(sentence, _)| sentence)).collect()
     }
 
     /// A sentence for each kind of change that may break a caller, with the span of its first declaration.
-    pub fn breaking_changes(&self) -> Vec<(String, Span)> {
+    pub fn breaking_changes(&self, max_names: usize) -> Vec<(String, Span)> {
         let kinds = [
             ("removes the input", &self.removed_inputs),
             ("requires the input", &self.required_inputs),
@@ -98,7 +98,7 @@ impl ModuleBump {
         let sentence = |(words, declarations): (&str, &Vec<(EcoString, Span)>)| {
             let names: Vec<&str> = declarations.iter().map(|(name, _)| name.as_str()).collect();
             let (plural, names) =
-                (if names.len() > 1 { "s" } else { "" }, code_list(&names, MAX_NAMES, "and"));
+                (if names.len() > 1 { "s" } else { "" }, code_list(&names, max_names, "and"));
             Some((format!("The new version {words}{plural} {names}."), declarations.first()?.1))
         };
         kinds.into_iter().filter_map(sentence).collect()

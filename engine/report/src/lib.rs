@@ -30,8 +30,8 @@ pub struct Report {
     pub diagram: Diagram,
     /// The diagram filtered to the destructive changes, for when the whole one is too large for Mermaid.
     pub destructive_diagram: Option<Graph>,
-    /// A paragraph for each of the first modules that get another version.
-    pub bumps: Vec<String>,
+    /// The sentences about each of the first modules that get another version.
+    pub bumps: Vec<Vec<String>>,
     /// Every change once, the most drastic first.
     pub groups: Vec<ChangeGroup>,
     pub link: ReportLink,

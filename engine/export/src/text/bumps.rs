@@ -1,6 +1,6 @@
 //! The modules that get another version, which come before the changes.
 
-use planscope_plan::Plan;
+use planscope_plan::{ModuleBump, Plan};
 
 use super::writer::{Style, TextWriter};
 use crate::names::Range;
@@ -12,7 +12,7 @@ pub(super) fn put_bumps(out: &mut TextWriter, plan: &Plan) {
             out.put(" ").style(Style::Faint, &format!("# {range}"));
         }
         out.end();
-        for sentence in bump.details() {
+        for sentence in bump.details(ModuleBump::MAX_NAMES) {
             out.spaces(2).line(&sentence.replace('`', ""));
         }
         out.gap();

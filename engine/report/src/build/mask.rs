@@ -22,7 +22,7 @@ pub(super) fn values(report: &mut Report) -> impl Iterator<Item = &mut String> {
     let problems = diagnostics.iter_mut().flat_map(|it| &mut it.detail);
     let causes =
         report.groups.iter_mut().flat_map(|group| &mut group.causes).map(|cause| &mut cause.reason.text);
-    values.chain(causes).chain(assumed.flatten()).chain(problems).chain(&mut report.bumps)
+    values.chain(causes).chain(assumed.flatten()).chain(problems).chain(report.bumps.iter_mut().flatten())
 }
 
 /// Replaces each instance key that is a secret with its alias.

@@ -18,6 +18,8 @@ use crate::mermaid::is_legible;
 use crate::{DESTRUCTIVE, Diagram, Report, ReportLink};
 
 const MAX_BUMPS: usize = 10;
+/// With more, Markdown would shorten the sentence in the middle of a name.
+const MAX_BUMP_NAMES: usize = 10;
 
 /// What a whole report needs to know of the files behind its plan.
 pub struct ReportInputs<'a> {
@@ -128,10 +130,10 @@ impl Builder<'_> {
     }
 }
 
-fn bumps(plan: &Plan) -> Vec<String> {
-    let paragraph = |bump: &ModuleBump| [vec![bump.headline()], bump.details()].concat().join(" ");
+fn bumps(plan: &Plan) -> Vec<Vec<String>> {
+    let paragraph = |bump: &ModuleBump| [vec![bump.headline()], bump.details(MAX_BUMP_NAMES)].concat();
     let more = plan.bumps.len().checked_sub(MAX_BUMPS).filter(|&more| more > 0);
-    let more = more.map(|more| format!("Not listed: {}.", counted(more, "more new version")));
+    let more = more.map(|more| vec![format!("Not listed: {}.", counted(more, "more new version"))]);
     plan.bumps.iter().take(MAX_BUMPS).map(paragraph).chain(more).collect()
 }
 

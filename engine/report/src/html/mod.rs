@@ -113,7 +113,7 @@ fn header(report: &Report) -> String {
         let _ = write!(text, r#"<p class="danger" data-tone="delete">{danger}</p>"#);
     }
     for bump in &report.bumps {
-        let _ = write!(text, "<p>{}</p>", prose(bump));
+        let _ = write!(text, "<p>{}</p>", prose(&bump.join(" ")));
     }
     if !notes.is_empty() {
         let _ = write!(text, r#"<p class="quiet">{}</p>"#, notes.join(" "));

@@ -47,7 +47,10 @@ pub fn markdown(report: &Report) -> String {
     let errors = budget.list(problems(Severity::Error), 6_000).under("Errors");
     let spots = report.blind_spots().iter().map(|spot| changes::blind_spot(report, spot));
     let not_seen = budget.list(spots, 15_000).under("Not seen");
-    let bump = |text: &String| ListEntry::new(prose(text), "", 1);
+    let bump = |sentences: &Vec<String>| {
+        let mut sentences = sentences.iter().map(|it| prose(it));
+        ListEntry::new(sentences.next().unwrap_or_default(), &Vec::from_iter(sentences).join(" "), 1)
+    };
     let bumps = budget.list(report.bumps.iter().map(bump), 5_000).under("Module versions");
     let destructive = budget.list(groups(true), 30_000).under("Destructive changes");
     let failed = budget.list(checks(true), 3_000).under("Failing checks");
