@@ -11,11 +11,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let read = |path: String| std::fs::read_to_string(&path).map(|text| File::new(path, text));
     let after = std::env::args().skip(1).map(read).collect::<Result<_, _>>()?;
     let request = Request {
-        library: Default::default(),
-        id: 0,
-        workspace: Workspace { after, ..Workspace::default() },
         view: ViewState { unfolded: true, ..ViewState::default() },
-        query: Query::View,
+        ..Request::new(Workspace { after, ..Workspace::default() }, Query::View)
     };
     let Reply::View(view) = Engine::default().answer(&request).reply else {
         return Err("The configuration needs a provider pack.".into());

@@ -9,6 +9,7 @@
 mod assumption_file;
 mod engine;
 mod export;
+mod folders;
 mod options;
 mod packing;
 mod packs;

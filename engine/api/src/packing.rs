@@ -1,6 +1,6 @@
 //! Turns what a plan read from its host into a workspace that gives the page the same plan.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use planscope_config::{InputOrigin, LoadOptions};
 use planscope_syntax::{FileUse, Sources};
@@ -9,6 +9,7 @@ use planscope_workspace::{
     split_path,
 };
 
+use crate::folders::Folders;
 use crate::planned::Planned;
 
 /// Where a workspace keeps the variable files that lie outside the root module.
@@ -84,8 +85,8 @@ impl Packer<'_> {
         // A fetched package is no part of the workspace, and the host's folder may hold an older one in its place.
         let fetched =
             plan.modules.iter().filter(|module| module.side == side).filter_map(|module| module.fetched());
-        let packages: BTreeSet<&str> = fetched.flat_map(|copy| [copy.label(), &copy.top]).collect();
-        needs_text.retain(|path, _| !path.match_indices('/').any(|(end, _)| packages.contains(&path[..end])));
+        let packages = Folders(fetched.flat_map(|copy| [copy.label(), &copy.top]).collect());
+        needs_text.retain(|path, _| !packages.hold(path));
         for (path, needs_text) in needs_text {
             let Some(bytes) = (if needs_text { files.read(&path) } else { Some(Default::default()) }) else {
                 continue;

@@ -12,6 +12,8 @@ use planscope_workspace::remote::{CopyKind, ModuleCopy, Pin};
 use planscope_workspace::{File, Side, Workspace, decode_text, join_path};
 use serde_json::json;
 
+use crate::folders::Folders;
+
 /// What a link holds of one module's files.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Share {
@@ -187,13 +189,4 @@ fn files_read(plan: &Plan, side: Side, copy: &ModuleCopy) -> Vec<File> {
         File::new(join_path(&copy.top, path), decode_text(&bytes.unwrap_or_default()))
     };
     needs_text.into_iter().map(file).collect()
-}
-
-struct Folders<'a>(BTreeSet<&'a str>);
-
-impl Folders<'_> {
-    fn hold(&self, path: &str) -> bool {
-        let path = join_path("", path);
-        path.match_indices('/').any(|(end, _)| self.0.contains(&path[..end]))
-    }
 }

@@ -253,8 +253,7 @@ impl TreeBuilder<'_, '_> {
     fn module(&mut self, parent: ModuleId, location: &Location) -> Result<Arc<Module>, Diagnostic> {
         location.package.iter().try_for_each(|package| check_inside(package, &location.folder))?;
         let (configuration, folder) = (&self.configuration, location.source_folder());
-        let mut callers = std::iter::successors(Some(parent), |&id| configuration[id].parent);
-        if callers.any(|id| configuration[id].source_folder() == folder) {
+        if configuration.outwards(parent).any(|caller| caller.source_folder() == folder) {
             let detail = "This source leads back to a module that is calling it.";
             return Err(Diagnostic::error("Module calls itself", detail)
                 .with_hint("Remove this call, or move what both modules need into a third."));

@@ -166,6 +166,11 @@ impl Configuration {
         }
     }
 
+    /// The module, and then each one around it.
+    pub fn outwards(&self, module: ModuleId) -> impl Iterator<Item = &ModuleNode> {
+        std::iter::successors(Some(&self[module]), |node| Some(&self[node.parent?]))
+    }
+
     /// The calls and the names of the packages that the host fetched.
     pub fn fetched_names(&self) -> BTreeSet<String> {
         let fetched = self.remote_modules.iter().filter(|it| self.packages.contains_key(&it.request.call));

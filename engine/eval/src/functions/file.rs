@@ -93,9 +93,13 @@ fn pathexpand(args: &Args) -> Outcome {
 
 /// Converts a function's path argument to the form that [`Files`](planscope_syntax::Files) takes.
 fn locate(path: &str) -> Outcome<String> {
-    let path = expand_home(path)?.unwrap_or_else(|| path.into());
+    Ok(path_from_root(expand_home(path)?.as_deref().unwrap_or(path)))
+}
+
+/// Normalises a path. One that lies in [`WORKING_DIRECTORY`] becomes relative to the root module.
+pub fn path_from_root(path: &str) -> String {
     let inside = path.strip_prefix(WORKING_DIRECTORY).filter(|rest| rest.is_empty() || rest.starts_with('/'));
-    Ok(inside.map_or_else(|| join_path("", &path), |rest| join_path("", rest.trim_start_matches('/'))))
+    join_path("", inside.map_or(path, |rest| rest.trim_start_matches('/')))
 }
 
 fn is_in_home(path: &str) -> bool {

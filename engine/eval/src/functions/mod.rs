@@ -35,7 +35,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use arguments::{Caller, FunctionError};
 pub(crate) use cost::reading_steps;
-pub use file::WORKING_DIRECTORY;
+pub use file::{WORKING_DIRECTORY, path_from_root};
 pub(crate) use hash::FileHash;
 pub(crate) use signature::Function;
 

@@ -90,16 +90,17 @@ impl Describer<'_> {
         let written = |expr: &Option<planscope_syntax::hcl::Expr>| expr.as_ref()?.as_str().cloned();
         let (source, version) = match node.callees.get(&call.name) {
             Some(Callee::Remote(remote)) => (Some(remote.source.clone()), remote.version.clone()),
-            Some(Callee::Loaded(id)) if self.configuration[*id].origin.is_some() => self.configuration[*id]
-                .origin
-                .clone()
-                .map_or((None, None), |it| (Some(it.source), it.version)),
-            Some(Callee::Loaded(id)) => {
-                // A computed `source` is described by the folder that it led to.
-                let folder = self.configuration[*id].folder.strip_prefix(node.folder.as_str());
-                let folder = folder.map(|path| ecow::eco_format!("./{}", path.trim_start_matches('/')));
-                (written(&call.source).or(folder), written(&call.version))
-            }
+            Some(Callee::Loaded(id)) => match &self.configuration[*id] {
+                ModuleNode { origin: Some(remote), .. } => {
+                    (Some(remote.source.clone()), remote.version.clone())
+                }
+                callee => {
+                    // A computed `source` is described by the folder that it led to.
+                    let folder = callee.folder.strip_prefix(node.folder.as_str());
+                    let folder = folder.map(|path| ecow::eco_format!("./{}", path.trim_start_matches('/')));
+                    (written(&call.source).or(folder), written(&call.version))
+                }
+            },
             _ => (written(&call.source), written(&call.version)),
         };
         let arguments = call.arguments.iter().map(|(name, it)| (name.as_str(), expression(&it.expr)));

@@ -5,8 +5,8 @@
 use std::borrow::Cow;
 
 use planscope_config::MountedFiles;
-use planscope_eval::WORKING_DIRECTORY;
-use planscope_syntax::{Files, join_path};
+use planscope_eval::path_from_root;
+use planscope_syntax::Files;
 use planscope_workspace::is_within;
 
 use super::scope::WalkScope;
@@ -18,10 +18,9 @@ impl<'a> WalkScope<'a> {
 
     pub(super) fn may_read(&self, path: &str) -> bool {
         let configuration = self.world.declarations.configuration;
-        let mut outwards = std::iter::successors(Some(self.module()), |&id| configuration[id].parent);
+        let mut packages = configuration.outwards(self.module()).filter_map(|it| it.confinement.as_ref());
         configuration[self.module()].confinement.is_none()
-            || outwards
-                .any(|id| configuration[id].confinement.as_ref().is_some_and(|it| it.inner(path).is_some()))
+            || packages.any(|package| package.inner(path).is_some())
             || self.is_passed(path)
     }
 
@@ -41,8 +40,7 @@ impl<'a> WalkScope<'a> {
 /// Whether `text` is `path`, or a folder that holds it. An absolute folder does not count, since IAM and other
 /// services take paths such as `/` that mean no folder at all.
 fn names(text: &str, path: &str) -> bool {
-    let relative = text.strip_prefix(WORKING_DIRECTORY).map(|rest| format!(".{rest}"));
-    let given = join_path("", relative.as_deref().unwrap_or(text));
+    let given = path_from_root(text);
     let is_inside = is_within(path, &given) && !path[given.len()..].contains("..") && !path.starts_with('/');
     !text.is_empty() && (given == path || is_inside)
 }

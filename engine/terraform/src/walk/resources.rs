@@ -204,11 +204,9 @@ impl Walk<'_> {
     /// version of a module often allows every later provider, although only those of its own time accept it.
     pub(super) fn may_be_from_older_version(&self, id: DeclarationId) -> bool {
         let configuration = self.declarations.configuration;
-        let mut outwards =
-            std::iter::successors(Some(self.declarations[id].module), |&it| configuration[it].parent);
         configuration.side == Side::Before
             && configuration.locked_providers.is_empty()
-            && outwards.any(|module| configuration[module].origin.is_some())
+            && configuration.outwards(self.declarations[id].module).any(|module| module.origin.is_some())
     }
 
     pub(super) fn report_for(
