@@ -63,6 +63,8 @@ pub enum BlindSpotKind {
     Files {
         path: EcoString,
     },
+    /// A fetched module asks for a path above the root module's folder, which is neither read nor compared.
+    UncomparedFile,
     /// An object would be destroyed, but only because of a `count` or `for_each` that rests on a stand-in.
     DoubtfulDelete {
         /// The keys of the assumptions behind that stand-in.

@@ -47,6 +47,10 @@ impl BlindSpot {
                 "The edit that reaches {address} has no effect with the stand-in for {assumption}. With the real \
                  value it may have."
             ),
+            BlindSpotKind::UncomparedFile => format!(
+                "{address} asks for a file above the root module's folder, which a fetched module may not read. Whether \
+                 that file differs is not seen."
+            ),
             BlindSpotKind::Files { path } => {
                 format!(
                     "{address} is given the path {path}, whose contents differ. What it makes of them is not seen."
@@ -75,6 +79,9 @@ impl BlindSpot {
             }
             BlindSpotKind::StaleModule => {
                 "To compare two versions of a module, remove the shared copy, and fetch or attach one for each side."
+            }
+            BlindSpotKind::UncomparedFile => {
+                "To let the module read it, pass it the path, or install the module on both sides with init."
             }
             BlindSpotKind::ProviderVersion { .. } => "Read the provider's upgrade guide.",
             BlindSpotKind::Backend => "To keep what exists, run init with -migrate-state.",
@@ -149,7 +156,7 @@ impl BlindSpotKind {
             Self::Backend => "backend",
             Self::DataSource => "data_source",
             Self::BehindStandIn { .. } => "behind_stand_in",
-            Self::Files { .. } => "files",
+            Self::Files { .. } | Self::UncomparedFile => "files",
         }
     }
 }

@@ -60,6 +60,27 @@ fn an_archive_with_a_path_that_leads_out_is_refused() {
 
 #[cfg(unix)]
 #[test]
+fn a_refused_file_that_may_have_changed_is_a_blind_spot() {
+    let call = r#"module "m" { source = "github.com/acme/net" }"#;
+    let world = World::new("");
+    for side in ["old", "new"] {
+        world.project.write(&format!("{side}/env/main.tf"), call);
+        world.project.write(&format!("{side}/shared.json"), format!("{CANARY} {side}"));
+    }
+    world.project.write("new/env/added.json", CANARY);
+    for (expression, expected) in [
+        (r#"file("${path.root}/../shared.json")"#, "Whether that file differs is not seen"),
+        (r#"fileexists("${path.root}/added.json")"#, "added.json, whose contents differ"),
+        (r#"fileexists("${path.root}/absent.json")"#, "No changes"),
+    ] {
+        world.publish("net", "", &format!(r#"resource "terraform_data" "a" {{ input = {expression} }}"#));
+        let run = world.run("plan new/env --before=old/env --fetch --detailed-exitcode");
+        assert_text(&run.to_string(), &[expected], &[CANARY]);
+        assert_eq!(run.code, if expected == "No changes" { 0 } else { 2 });
+    }
+}
+
+#[test]
 fn a_fetched_module_reads_only_its_own_files_and_those_it_is_given() {
     let world = World::new("");
     let outside = world.project.path("secret.txt").display().to_string();

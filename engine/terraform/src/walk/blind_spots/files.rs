@@ -1,6 +1,7 @@
 //! Finds files that differ between the sides, and that only a closed module or a provider with no pack reads.
 
 use ecow::EcoString;
+use itertools::Itertools;
 use planscope_eval::WORKING_DIRECTORY;
 use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan, ResourceMode};
 use planscope_syntax::{Files, join_path};
@@ -29,17 +30,14 @@ impl Comparison<'_> {
             found.push(FoundSpot { spot, results: self.call_at(&address.path()), needs_user: false });
         }
 
-        // A fetched module was not given these files. Whether one differs is all that is learnt of it here.
-        for (module, path) in self.values.refused_paths.borrow().iter() {
-            let is_in_root = !path.starts_with('/') && path.split('/').next() != Some("..");
-            if is_in_root && sides.differs(path) {
-                let path = if path.is_empty() { "./".into() } else { path.clone() };
-                let configuration = self.declarations.configuration;
-                let (call, span) =
-                    (&configuration[*module].path, configuration.caller(*module).map(|it| it.1.header));
-                let spot = BlindSpot::new(call.into(), BlindSpotKind::Files { path }, span);
-                found.push(FoundSpot { spot, results: self.call_at(call), needs_user: false });
-            }
+        let refused = self.values.refused_paths.borrow();
+        let kinds = refused.iter().filter_map(|(module, path)| Some((*module, sides.kind_of_refused(path)?)));
+        for (module, kind) in kinds.dedup() {
+            let configuration = self.declarations.configuration;
+            let (call, span) =
+                (&configuration[module].path, configuration.caller(module).map(|it| it.1.header));
+            let spot = BlindSpot::new(call.into(), kind, span);
+            found.push(FoundSpot { spot, results: self.call_at(call), needs_user: false });
         }
 
         for change in
@@ -84,6 +82,22 @@ impl FileComparison<'_> {
             first.is_none() && !part.marks().is_secret()
         });
         first
+    }
+
+    /// The blind spot for a path that a fetched module asked for and was not given. Whether it differs is all that is
+    /// learnt of it, and that only inside the root module's folder.
+    fn kind_of_refused(&mut self, path: &str) -> Option<BlindSpotKind> {
+        match path.split('/').next() {
+            // An absolute path is the same file for both sides.
+            _ if path.starts_with('/') => None,
+            Some("..") => Some(BlindSpotKind::UncomparedFile),
+            _ => {
+                // The module may ask only whether the file exists.
+                let [was, is] = self.files.map(|side| side.peek(path).is_some() || side.list(path).is_some());
+                let shown = if path.is_empty() { "./" } else { path };
+                (was != is || self.differs(path)).then(|| BlindSpotKind::Files { path: shown.into() })
+            }
+        }
     }
 
     fn as_path(&mut self, name: &str, text: &str) -> Option<String> {
