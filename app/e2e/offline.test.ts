@@ -40,7 +40,7 @@ const update = (user: Visitor) =>
 
 test("after one visit, packs, examples, lessons and zips need no server", async (t) => {
   const { user, site } = await visitOnce(t);
-  assert.ok(site.requests.indexOf("packs/aws.pack") < site.requests.indexOf("service-worker.js"));
+  assert.ok(site.requests.indexOf("packs/aws-6.pack") < site.requests.indexOf("service-worker.js"));
   site.stopServing();
   await user.open(`${user.url}?from=chat`);
   await user.openExample("A refactoring");

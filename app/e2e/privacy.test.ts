@@ -54,7 +54,7 @@ test("each request is a plain GET of one of the site's files", async (user) => {
   await download(user, "HTML report");
   await user.openOwnLink();
   await user.node("random_pet.canary").or(user.page.locator("[data-change]")).first().waitFor();
-  assert.ok(paths.includes("packs/random.pack"));
+  assert.ok(paths.includes("packs/random-3.pack"));
   assert.deepEqual(others, []);
   assert.deepEqual(await user.page.context().cookies(), []);
 });

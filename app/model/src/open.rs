@@ -35,9 +35,9 @@ pub struct OpenedFiles {
 }
 
 impl OpenedFiles {
-    /// Whether all the files are variable files, which serve whatever configuration is open.
+    /// Whether all the files are variable files or provider schemas, which serve whatever configuration is open.
     pub fn is_only_values(&self) -> bool {
-        self.files.iter().all(File::is_variable_file)
+        self.files.iter().all(|file| file.is_variable_file() || detect::schemas_start(&file.text).is_some())
     }
 
     /// Whether the files should start a draft of their own. See [`Paste::stands_alone`].
@@ -131,6 +131,7 @@ fn by_content(file: &File, role: Option<FileRole>, is_alone: bool) -> Option<Pas
         Some(FileRole::State) => of_kind(TextKind::State),
         Some(FileRole::Template) => of_kind(TextKind::Template),
         Some(FileRole::Parameters) => of_kind(TextKind::Parameters),
+        _ if detect::schemas_start(&file.text).is_some() => of_kind(TextKind::Schemas),
         _ if !is_alone || file.is_configuration() || file.is_variable_file() => None,
         _ => Some(Paste::read(&file.text)).filter(|paste| match paste {
             // A configuration that was saved as `main.txt`, or an attachment that lost its ending.

@@ -73,7 +73,7 @@ impl Paste {
         match (kind, target) {
             // Only the start of a plan is placed. A later piece is meant for a comment, or continues a plan that was cut.
             (TextKind::Output(kind), PasteTarget::Cursor) => !lacks_start(*kind, text),
-            (TextKind::State | TextKind::Output(_), _) | (_, PasteTarget::Page) => true,
+            (TextKind::State | TextKind::Schemas | TextKind::Output(_), _) | (_, PasteTarget::Page) => true,
             (_, PasteTarget::Cursor) => false,
             (_, PasteTarget::WholeFile(path)) if output::is_output_path(path) => true,
             (TextKind::Template | TextKind::Parameters, _) => true,
@@ -103,6 +103,7 @@ impl Paste {
         let placed = match self {
             Self::Files(pasted) => place_files(workspace, side, target, pasted),
             Self::Text(TextKind::State, text) => place_state(workspace, text),
+            Self::Text(TextKind::Schemas, text) => place_schemas(workspace, text),
             Self::Text(TextKind::Template, text) => stack::place_template(workspace, side, target, &text),
             Self::Text(TextKind::Parameters, text) => stack::place_parameters(workspace, side, &text),
             Self::Text(TextKind::Configuration, text) if workspace.is_stack() => {
@@ -158,6 +159,15 @@ fn place_state(workspace: &mut Workspace, text: String) -> Placed {
     workspace.before.insert(0, File::new(File::STATE_PATH, text));
     let message = "Read as a state file, and put on the Before side.".into();
     Placed { side: Side::Before, path: File::STATE_PATH.into(), message }
+}
+
+/// The schemas serve both sides. They are one long line that nobody reads, so a configuration is shown instead.
+fn place_schemas(workspace: &mut Workspace, text: String) -> Placed {
+    workspace.after.retain(|file| file.path != kind::SCHEMAS_FILE);
+    workspace.after.push(File::new(kind::SCHEMAS_FILE, text));
+    let shown = workspace.after.iter().find(|file| file.is_configuration());
+    let message = format!("Read as provider schemas, in `{}`.", kind::SCHEMAS_FILE);
+    Placed { side: Side::After, path: shown.map_or(kind::SCHEMAS_FILE, |file| &file.path).into(), message }
 }
 
 /// `name` is the file name that the text needs in order to be read as `what`, if it needs one.

@@ -8,6 +8,7 @@ use planscope_protocol::{Answer, Direction, Phase, Query, Reply, Request, Tab, V
 use planscope_providers::PackError;
 use planscope_terraform::{PlanStage, PriorCache, Session};
 use planscope_view::{LayoutCache, Presenter, Scene, SourceMap};
+use planscope_workspace::kind::SCHEMAS_FILE;
 use planscope_workspace::remote::ModuleLibrary;
 use planscope_workspace::{Input, Workspace};
 use rustc_hash::FxHashMap;
@@ -74,7 +75,7 @@ impl Engine {
             self.last.get_or_insert_with(|| {
                 let session =
                     Session { cache: Some(&mut self.cache), on_stage: &|stage| on_phase(phase_of(stage)) };
-                LastPlan::new(request, &self.packs, session)
+                LastPlan::new(request, &mut self.packs, session)
             });
         let plan = &planned.plan;
         let missing = self.packs.missing_for(plan);
@@ -117,8 +118,9 @@ impl Engine {
 }
 
 impl LastPlan {
-    fn new(Request { workspace, library, .. }: &Request, packs: &Packs, session: Session<'_>) -> Self {
+    fn new(Request { workspace, library, .. }: &Request, packs: &mut Packs, session: Session<'_>) -> Self {
         let input = Input::of(workspace).with_modules(library, &workspace.settings.modules);
+        packs.read_schemas(&input);
         let mut planned = Planned::new(input, Options::of(workspace), packs.clone(), session);
         if let Input::Stack { after, before } = &planned.input {
             planned.plan.diagnostics.extend(unread::of_stack(workspace, after, before.as_ref()));
@@ -137,7 +139,9 @@ impl LastPlan {
 
 /// Whether the two have the same files for what exists, so that the [`PriorCache`] of one serves the other.
 fn have_same_prior(a: &Workspace, b: &Workspace) -> bool {
+    let [a_schemas, b_schemas] = [a, b].map(|it| it.after.iter().find(|file| file.path == SCHEMAS_FILE));
     a.before == b.before
+        && a_schemas == b_schemas
         && a.settings.modules == b.settings.modules
         && a.shared_attachments().eq(b.shared_attachments())
 }

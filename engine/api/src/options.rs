@@ -24,6 +24,16 @@ pub struct Options {
     pub property_values: bool,
     /// Whether a real tool's output may be read without its graphs, which is quicker and takes less memory.
     pub omit_graphs: bool,
+    pub measured_packs: Vec<MeasuredPack>,
+}
+
+/// A pack that the user has made from a provider's binary.
+#[derive(Debug, Clone)]
+pub struct MeasuredPack {
+    pub source: String,
+    pub bytes: Vec<u8>,
+    /// Whether `init` has installed that version for this root module.
+    pub is_installed: bool,
 }
 
 impl Options {

@@ -26,6 +26,10 @@ impl Planned {
         match &self.input {
             Input::Configuration { files, existing } => {
                 packer.add_module(Side::After, &**files);
+                packer
+                    .workspace
+                    .after
+                    .extend(self.packs.given.as_ref().and_then(|it| it.excerpt(&self.plan)));
                 match existing {
                     Existing::Nothing => {}
                     Existing::Configuration(files) => packer.add_module(Side::Before, &**files),

@@ -3,7 +3,7 @@
 use planscope_cloudformation as cloudformation;
 use planscope_explain::Explainer;
 use planscope_import::Graphs;
-use planscope_plan::{FrontEnd, Plan, RemoteModule, SimulatedApply};
+use planscope_plan::{FrontEnd, Plan, ProviderUse, RemoteModule, SimulatedApply};
 use planscope_protocol::Fingerprint;
 use planscope_syntax::Diagnostic;
 use planscope_terraform::{self as terraform, Prior, Session};
@@ -25,13 +25,18 @@ pub struct Planned {
 /// Plans with the packs that are built into the binary.
 #[cfg(feature = "embedded-packs")]
 pub fn plan(input: Input, options: Options) -> Planned {
-    let packs = Packs::embedded(matches!(input, Input::Stack { .. }));
+    let mut packs = Packs::embedded(matches!(input, Input::Stack { .. }));
+    for pack in &options.measured_packs {
+        // A damaged pack is left out. The host sees that its provider was not planned from it.
+        let _ = packs.catalog.add_measured(&pack.source, pack.bytes.clone(), pack.is_installed);
+    }
+    packs.read_schemas(&input);
     Planned::new(input, options, packs, Session::default())
 }
 
 impl Planned {
     pub(crate) fn new(mut input: Input, options: Options, packs: Packs, session: Session<'_>) -> Self {
-        let plan = match &mut input {
+        let mut plan = match &mut input {
             Input::Configuration { files, existing } => terraform::plan_in(
                 &terraform_inputs(&**files, existing, &packs, &options.for_terraform()),
                 session,
@@ -55,6 +60,8 @@ impl Planned {
                 plan
             }
         };
+        plan.diagnostics
+            .splice(..0, packs.given.as_ref().and_then(|given| given.parsed.as_ref().err().cloned()));
         Self { plan, input, options, packs, no_files: MemoryFiles::default() }
     }
 
@@ -80,6 +87,10 @@ impl Planned {
     /// The calls of remote modules on both sides. A host fetches those that have no files, and plans again.
     pub fn modules(&self) -> &[RemoteModule] {
         &self.plan.modules
+    }
+
+    pub fn providers(&self) -> &[ProviderUse] {
+        &self.plan.providers
     }
 
     pub fn has_changes(&self) -> bool {

@@ -6,7 +6,8 @@ mod variables;
 use std::path::Path;
 use std::rc::Rc;
 
-use planscope_api::{Options, Planned};
+use planscope_api::{Diagnostic, Options, Planned, SchemaFile};
+use planscope_workspace::kind::SCHEMAS_FILE;
 use planscope_workspace::{Existing, Input, Mode, Settings, decode_text};
 
 use self::sides::{Before, Sides};
@@ -14,8 +15,10 @@ use crate::args::Inputs;
 use crate::assume::{self, AssumptionFile};
 use crate::environment::{self, DefaultFlags};
 use crate::failure::Failure;
+use crate::file::read_text;
 use crate::folder::Folder;
 use crate::modules::Modules;
+use crate::providers::OwnProviders;
 use crate::report;
 use crate::run::{Origin, Origins, Run};
 
@@ -26,6 +29,8 @@ pub(crate) struct Configuration {
     pub(crate) options: Options,
     /// Whether the environment asks for `--detailed-exitcode`.
     pub(crate) detailed_exitcode: bool,
+    /// Whether a stale pack of the user's is made again.
+    pub(crate) remakes_packs: bool,
     assumption_files: Vec<AssumptionFile>,
 }
 
@@ -48,14 +53,24 @@ impl Configuration {
         if matches!(&sides.before, Before::Folder(folder) if folder.is_commit()) {
             variables::share_with_before(&mut options, &sides.after);
         }
+        if let Some(path) = &inputs.schemas {
+            sides.after.supply(SCHEMAS_FILE, &read_schemas(path)?, Some(path));
+        }
         let modules = Modules::new(&inputs.fetch);
-        Ok(Self { sides, modules, options, detailed_exitcode: defaults.detailed_exitcode, assumption_files })
+        Ok(Self {
+            sides,
+            modules,
+            options,
+            detailed_exitcode: defaults.detailed_exitcode,
+            remakes_packs: true,
+            assumption_files,
+        })
     }
 
     /// If Before is a copy of After, it shares After's variable flags. Only a plan tells which files to compare, so
     /// that case is planned twice.
     pub(crate) fn plan(self) -> Result<Run, Failure> {
-        let Self { sides, modules, mut options, assumption_files, .. } = self;
+        let Self { sides, modules, mut options, assumption_files, remakes_packs, .. } = self;
         let after = Rc::new(sides.after.with_modules(&modules.store));
         let (existing, before) = match sides.before {
             Before::Nothing => (Existing::Nothing, None),
@@ -72,7 +87,13 @@ impl Configuration {
             Ok(planned)
         };
         let plan_with = |options: &Options| modules.plan(|| plan_once(options));
+        let providers = OwnProviders::of(after.root());
+        options.measured_packs = providers.packs();
         let mut planned = plan_with(&options)?;
+        if remakes_packs && providers.remake_stale(&planned) {
+            options.measured_packs = providers.packs();
+            planned = plan_with(&options)?;
+        }
         if let Some(before) = before.as_ref().filter(|it| !it.is_commit() && !options.variables.is_empty()) {
             if after.reads_the_same_as(before) {
                 drop(planned);
@@ -91,6 +112,16 @@ impl Configuration {
             Origins { subject, after: Origin::Folder(after), before, output: None, assumption_files };
         Ok(Run { planned, origins })
     }
+}
+
+/// The engine takes a blank file for none, which would hide that the command behind it failed.
+fn read_schemas(path: &Path) -> Result<Vec<u8>, Failure> {
+    let text = read_text(path)?;
+    SchemaFile::check_start(&text).map_err(|error| Diagnostic {
+        detail: format!("{}: {}", path.display(), error.detail).into(),
+        ..error
+    })?;
+    Ok(text.into())
 }
 
 fn options(inputs: &Inputs, defaults: &DefaultFlags, root: &Path) -> Result<Options, Failure> {

@@ -13,6 +13,8 @@ mod folder;
 mod modules;
 mod output;
 mod private;
+#[cfg_attr(not(target_os = "linux"), path = "providers_elsewhere.rs")]
+mod providers;
 mod report;
 mod run;
 mod stack;
@@ -32,6 +34,9 @@ use output::Outcome;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    if providers::serve_in_sandbox() {
+        return ExitCode::SUCCESS;
+    }
     let arguments: Vec<_> = std::env::args_os().collect();
     let outcome = match Cli::read(arguments.iter().cloned()) {
         Ok(cli) => run(&cli).unwrap_or_else(|failure| {

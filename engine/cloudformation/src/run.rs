@@ -32,7 +32,12 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
         }
     }
     let version = Some(inputs.schemas.date.clone());
-    plan.providers = vec![ProviderUse { source: STACK_PROVIDER.into(), version, has_schema: true }];
+    plan.providers = vec![ProviderUse {
+        source: STACK_PROVIDER.into(),
+        version,
+        has_schema: true,
+        ..ProviderUse::default()
+    }];
     list_dependents(&plan, &mut context);
     if inputs.options.strict {
         // Stand-ins for deployed ids are allowed: they are equal on both sides, so no verdict depends on them.

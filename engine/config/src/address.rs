@@ -50,7 +50,7 @@ impl ProviderSource {
         };
         // State files from before namespaces have a dash in its place.
         let namespace = if namespace == "-" { "hashicorp" } else { namespace };
-        if !is_provider_part(namespace) || !is_provider_part(name) {
+        if !is_provider_part(&namespace.replace('_', "")) || !is_provider_part(name) {
             return Err(invalid("may hold only letters, digits and single dashes between them"));
         }
         if name.starts_with("terraform-") {

@@ -10,6 +10,7 @@ pub(crate) enum FlavorRule {
     /// A module's source may use the workspace and any variable, not only those with `const = true`.
     EveryVariableIsEarly,
     LifecycleEnabled,
+    ComputedPreventDestroy,
     ProviderForEach,
     EncryptionBlock,
     LanguageBlock,
@@ -19,8 +20,7 @@ pub(crate) enum FlavorRule {
     RemovedDestroysByDefault,
     /// A root module's output has no caller to warn, so `deprecated` on it is an error.
     RootOutputsAreNeverDeprecated,
-    /// An `import` block outside the root module is ignored with a warning, instead of being an error.
-    ChildImportsAreIgnored,
+    ImportsInModules,
     Actions,
     StateStoreBlock,
     IgnoreNestedDeprecations,
@@ -32,13 +32,14 @@ impl FlavorRule {
             Self::TofuFiles
             | Self::EveryVariableIsEarly
             | Self::LifecycleEnabled
+            | Self::ComputedPreventDestroy
             | Self::ProviderForEach
             | Self::EncryptionBlock
             | Self::LanguageBlock
             | Self::DeprecationNeedsMessage => flavor == Flavor::OpenTofu,
             Self::RemovedDestroysByDefault
             | Self::RootOutputsAreNeverDeprecated
-            | Self::ChildImportsAreIgnored
+            | Self::ImportsInModules
             | Self::Actions
             | Self::StateStoreBlock
             | Self::IgnoreNestedDeprecations => flavor == Flavor::Terraform,
@@ -54,10 +55,10 @@ impl FlavorRule {
     }
 }
 
-/// The release whose behaviour planscope follows. The syntax of later releases is accepted too.
-pub(crate) fn followed_version(flavor: Flavor) -> &'static str {
+/// The releases whose language planscope follows, oldest first.
+pub(crate) fn followed_versions(flavor: Flavor) -> &'static [&'static str] {
     match flavor {
-        Flavor::OpenTofu => "1.11.5",
-        Flavor::Terraform => "1.15.5",
+        Flavor::OpenTofu => &["1.11.5", "1.12.6", "1.13.0"],
+        Flavor::Terraform => &["1.15.5", "1.16.0"],
     }
 }

@@ -18,6 +18,11 @@ pub trait Scope {
 
     fn flavor(&self) -> Flavor;
 
+    /// The name under which planscope knows the provider that the module calls `local_name`, if it knows it.
+    fn provider_name(&self, local_name: &str) -> Option<EcoString> {
+        Some(local_name.into())
+    }
+
     /// The files that file functions read, by paths relative to the root module.
     fn files(&self) -> &dyn Files;
 

@@ -31,14 +31,18 @@ pub(crate) struct Record {
     pub(crate) is_pinned: bool,
 }
 
+/// The folder for all that planscope caches. `None` if the user has no home folder.
+pub fn cache_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("PLANSCOPE_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let top =
+        chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("planscope")))?;
+    std::path::absolute(top).ok()
+}
+
 impl Cache {
     /// `None` if the user has no home folder.
     pub(crate) fn of_user() -> Option<Self> {
-        let chosen =
-            std::env::var_os("PLANSCOPE_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let top =
-            chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("planscope")))?;
-        Some(Self(std::path::absolute(top).ok()?.join("modules-v1")))
+        Some(Self(cache_folder()?.join("modules-v1")))
     }
 
     /// Makes the folders, which only the user may open since they hold private modules, and clears old scratch.

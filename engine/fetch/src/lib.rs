@@ -18,4 +18,5 @@ mod package_file;
 mod registry;
 mod store;
 
+pub use cache::cache_folder;
 pub use store::ModuleStore;

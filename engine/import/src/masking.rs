@@ -26,7 +26,7 @@ pub(crate) fn mask_by_name(builder: &mut PlanBuilder) {
         }
         mask(change, |value| concealed_by_name(value, NameContext::Open));
     }
-    let unknown = |source| ProviderUse { source, version: None, has_schema: false };
+    let unknown = |source| ProviderUse { source, ..ProviderUse::default() };
     builder.plan.providers = sources.into_iter().map(unknown).collect();
     let sentence = "This file may not mark all of its secrets. An attribute is also masked if its name suggests \
                     one or a provider that planscope knows calls it sensitive, but others may show.";
@@ -40,6 +40,7 @@ pub fn mask_by_schema(plan: &mut Plan, catalog: &Catalog) {
         let provider = catalog.provider(&used.source);
         // The version stays unset, because the pack may not be of the version that wrote the file.
         used.has_schema = provider.has_schemas();
+        used.missing_packs.extend(provider.missing_pack());
         let drift = plan.front_end.imported_mut().into_iter().flat_map(|imported| &mut imported.drift);
         let changes = plan.changes.iter_mut().chain(&mut plan.reads).chain(drift);
         for change in changes.filter(|change| change.provider == used.source) {

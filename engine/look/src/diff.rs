@@ -36,11 +36,11 @@ pub fn forcing_text(line: &DiffLine) -> Option<&'static str> {
     }
 }
 
-/// Whether a row is hidden by default: it is unchanged, or it is an unknown attribute that the user did not write. A
+/// Whether a row is hidden by default: it is unchanged and no key, or it is an unknown attribute that the user did not write. A
 /// changing `id` is shown, since that is what spreads to other resources.
 fn is_quiet(line: &DiffLine) -> bool {
     let is_unknown = line.after.as_ref().is_some_and(|after| after.kind == DisplayKind::KnownAfterApply);
-    line.kind == DiffKind::Unchanged
+    line.kind == DiffKind::Unchanged && !line.is_key
         || (line.kind == DiffKind::Added || line.name != "id")
             && line.depth == 0
             && is_unknown

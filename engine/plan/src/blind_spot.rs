@@ -65,6 +65,10 @@ pub enum BlindSpotKind {
     },
     /// A fetched module asks for a path above the root module's folder, which is neither read nor compared.
     UncomparedFile,
+    /// The state has only the hashes of an archive, which do not tell whether the files at this path have changed.
+    UncomparedArchive {
+        path: EcoString,
+    },
     /// An object would be destroyed, but only because of a `count` or `for_each` that rests on a stand-in.
     DoubtfulDelete {
         /// The keys of the assumptions behind that stand-in.

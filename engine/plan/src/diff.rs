@@ -88,6 +88,15 @@ pub struct DiffEntry {
     pub diff: Diff,
 }
 
+impl DiffEntry {
+    /// Whether the entry tells which element of a list its object is, so that it is shown beside a change.
+    pub fn is_key(&self) -> bool {
+        const KEYS: [&str; 6] = ["id", "key", "name", "sid", "containerPort", "mountPath"];
+        matches!(self.diff.shape, DiffShape::String(_) | DiffShape::Literal(_))
+            && KEYS.iter().any(|key| self.name.eq_ignore_ascii_case(key))
+    }
+}
+
 /// The diff of two objects of arguments. Either is null if there is no such side.
 pub fn diff_of_arguments(before: &Value, after: &Value) -> Vec<DiffEntry> {
     let layout = Syntax::Body { block_names: Some(&[]), keeps_blanks: true };

@@ -147,13 +147,14 @@ impl Doubt {
             Self::Conditional => "conditional",
             Self::StandIn => "stand_in",
             Self::OtherVersion => "other_version",
+            Self::ToolVersion => "tool_version",
             Self::DuringUpdate => "during_update",
         }
     }
 
     /// Looks up a doubt about a Terraform change.
     pub fn from_name(name: &str) -> Self {
-        let all = [Self::NoPack, Self::Conditional, Self::StandIn, Self::OtherVersion];
+        let all = [Self::NoPack, Self::Conditional, Self::StandIn, Self::OtherVersion, Self::ToolVersion];
         all.into_iter().find(|it| it.name() == name).unwrap_or(Self::NotMeasured)
     }
 }

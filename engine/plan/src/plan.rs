@@ -162,12 +162,22 @@ pub struct Variable {
     pub value: Value,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ProviderUse {
     /// As in [`Change::provider`].
     pub source: EcoString,
     /// The version that its pack was measured on. `None` if it is built in or has no pack.
     pub version: Option<EcoString>,
+    /// The same for Before, if that has another pack.
+    pub before_version: Option<EcoString>,
+    /// The version in After's lock file, unless the constraints rule it out.
+    pub locked_version: Option<EcoString>,
     /// Whether its types were planned with their schemas.
     pub has_schema: bool,
+    /// Whether the state decided the major version, which the configuration leaves open.
+    pub is_from_state: bool,
+    /// The packs that the host must supply before the plan is right.
+    pub missing_packs: Vec<&'static str>,
+    /// Its types that either side names.
+    pub type_names: BTreeSet<EcoString>,
 }

@@ -102,6 +102,8 @@ pub enum Doubt {
     StandIn,
     /// The object was stored by another version of the provider, which may have other rules.
     OtherVersion,
+    /// Releases of OpenTofu differ in whether creating a resource fires `replace_triggered_by`.
+    ToolVersion,
     /// CloudFormation itself learns only during the update whether it replaces.
     DuringUpdate,
 }

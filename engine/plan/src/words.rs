@@ -123,13 +123,16 @@ impl Doubt {
     pub fn sentence(self) -> &'static str {
         match self {
             Self::NoPack => "planscope does not know this provider, so it cannot tell whether this replaces.",
-            Self::NotMeasured => "Whether this attribute forces a replacement could not be measured.",
+            Self::NotMeasured => "Whether this attribute forces a replacement has not been measured.",
             Self::Conditional => "This attribute forces a replacement for some values and not for others.",
             Self::StandIn => {
                 "A change here forces a replacement, but whether it changes rests on a stand-in."
             }
             Self::OtherVersion => {
                 "The state is from a version of the provider whose rules planscope does not know."
+            }
+            Self::ToolVersion => {
+                "A resource in replace_triggered_by is new, which replaces this from OpenTofu 1.12, but not in Terraform."
             }
             Self::DuringUpdate => "Whether this replaces the resource is known only during the update.",
         }
@@ -158,7 +161,7 @@ impl AssumptionKind {
             }
             Self::UnfetchedFile => "A file of the module was not fetched, so a stand-in is used.",
             Self::Provider => {
-                "Its schemas are not known: arguments are not checked, and any update may replace."
+                "planscope has not measured all of it, so an update of what it does not know may replace."
             }
             Self::Stack(kind) => kind.sentence(),
         }

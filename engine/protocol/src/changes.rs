@@ -71,6 +71,8 @@ pub struct DiffLine {
     /// The new value. An unchanged row has only this one.
     pub after: Option<DisplayValue>,
     pub forcing: Forcing,
+    /// Whether the row tells which element a changed row belongs to, and so is shown although it is unchanged.
+    pub is_key: bool,
     /// How to ask why the new value is unknown, if it is or holds an unknown.
     pub unknown: Option<UnknownRef>,
     /// The argument that sets it.

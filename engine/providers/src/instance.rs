@@ -1,6 +1,7 @@
 //! What a caller passes to a resource type about one instance, and what it gets back.
 
-use planscope_syntax::Diagnostic;
+use ecow::EcoString;
+use planscope_syntax::{Diagnostic, Files};
 use planscope_value::{AssumptionId, Origin, Path, Value};
 
 use crate::schema::Field;
@@ -13,6 +14,8 @@ pub struct InstanceRequest<'a> {
     pub config: &'a Value,
     /// The decoded `provider` block; null if there is none.
     pub provider_config: &'a Value,
+    /// Whether the prior object is from a state file, and so holds the provider's own defaults.
+    pub is_prior_recorded: bool,
 }
 
 /// Records the assumption for an instance and returns its id. It is called only if a value has to be made up.
@@ -40,6 +43,22 @@ pub struct ReadResult {
     pub value: Value,
     /// Whether the result was computed or stored, rather than made up.
     pub exact: bool,
+    /// A file that the real data source would write: its path, and the bytes that stand in for it.
+    pub written: Option<(String, Vec<u8>)>,
+    /// The path of files that the stored result was made from, and that may have changed since.
+    pub unchecked: Option<EcoString>,
+}
+
+impl ReadResult {
+    pub(crate) fn new(value: Value, exact: bool) -> Self {
+        Self { value, exact, written: None, unchecked: None }
+    }
+}
+
+/// The files as a data source sees them.
+pub trait DataFiles: Files {
+    /// A file's SHA-256 digest in hexadecimal. A link can carry that in place of the file.
+    fn sha256(&self, path: &str) -> Option<EcoString>;
 }
 
 impl InstanceRequest<'_> {

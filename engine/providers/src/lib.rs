@@ -11,23 +11,29 @@
 mod catalog;
 mod foreign;
 mod instance;
+pub mod manifest;
 mod model;
 pub mod pack;
 mod plan;
 mod planning;
 mod resource_type;
 mod schema;
+mod schema_file;
 mod schemaless;
 mod special;
 mod stand_in;
+mod units;
+mod upgrade;
 mod values;
 
 pub use catalog::{Catalog, Provider};
 pub use foreign::AS_WRITTEN;
-pub use instance::{Assume, Doubt, InstanceRequest, Planned, ReadResult};
+pub use instance::{Assume, DataFiles, Doubt, InstanceRequest, Planned, ReadResult};
 pub use pack::{Nesting, PackError, TypeKind};
 pub use resource_type::ResourceType;
 pub use schema::{Attribute, NestedBlock, Schema};
+pub use schema_file::SchemaFile;
+pub use upgrade::Mismatch;
 
 /// CloudFormation's resource schemas. All packs lie in this crate, so that the page can serve them as one folder.
 #[cfg(feature = "embedded")]

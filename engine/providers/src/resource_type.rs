@@ -2,17 +2,19 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 use planscope_secrets::{NameContext, concealed_by_name};
-use planscope_syntax::{Diagnostic, Files};
-use planscope_value::{AssumptionId, Origin, Value, View};
+use planscope_syntax::Diagnostic;
+use planscope_value::{AssumptionId, Marks, Origin, Value};
 use serde_json::Value as Json;
 
 use crate::model::TypeModel;
-use crate::pack::{TypeFacts, TypeKind};
-use crate::schema::Schema;
-use crate::special::{self, SpecialCases, builtin};
+use crate::pack::{Fallback, TypeFacts, TypeKind};
+use crate::schema::{Field, Schema};
+use crate::special::{self, Approximation, AttributeValues, SpecialCases, StoredResult, builtin};
 use crate::stand_in::StandIns;
 use crate::values::{get, with};
-use crate::{Assume, InstanceRequest, Planned, ReadResult, foreign, plan, schemaless};
+use crate::{
+    Assume, DataFiles, InstanceRequest, Mismatch, Planned, ReadResult, foreign, plan, schemaless, upgrade,
+};
 
 /// A resource, data source, ephemeral resource or action type, with or without a schema.
 pub struct ResourceType {
@@ -56,15 +58,17 @@ impl ResourceType {
     /// replaced.
     pub fn simulate_apply(
         &self,
-        address: &str,
+        request: &InstanceRequest<'_>,
         planned: &Value,
         generation: u32,
         assumption: AssumptionId,
     ) -> Value {
+        let address = request.address;
         let Some(model) = &self.model else {
             return schemaless::simulate_apply(address, planned, generation, assumption);
         };
-        let stand_ins = StandIns { model, kind: self.kind, address, seed: address, generation, assumption };
+        let stand_ins =
+            StandIns { model, kind: self.kind, address, request, seed: address, generation, assumption };
         let applied = self.applied(&stand_ins, planned);
         let foreign = foreign::arguments(&model.schema, planned);
         if foreign.is_empty() { applied } else { with(&applied, foreign) }
@@ -73,11 +77,11 @@ impl ResourceType {
     /// Reads a data source or opens an ephemeral resource whose configuration is wholly known.
     ///
     /// The result is computed if possible. Otherwise it is `stored`, if that was read with the same arguments, or
-    /// else it is made up.
+    /// else it is approximated or made up.
     pub fn read(
         &self,
         request: &InstanceRequest<'_>,
-        files: &dyn Files,
+        files: &dyn DataFiles,
         stored: Option<&Value>,
         assume: Assume<'_>,
     ) -> Result<ReadResult, Diagnostic> {
@@ -85,27 +89,37 @@ impl ResourceType {
             let read = schemaless::read(request, stored, assume);
             return Ok(ReadResult { value: self.conceal_without_schema(&read.value), ..read });
         };
-        let finish =
-            |value: &Value, exact| Ok(ReadResult { value: model.marked(value, request.config), exact });
+        let finish = |value: &Value, exact| ReadResult::new(model.marked(value, request.config), exact);
+        let derived = |values: AttributeValues, marks: Marks| {
+            let marks = marks.union(&request.config.deep_marks().through_provider());
+            with(request.config, values.into_iter().map(|(name, value)| (name, value.with_marks(&marks))))
+        };
         if let Some(computed) = self.special.read(model, request, files)? {
-            let with_inputs = computed.into_iter().map(|(name, value)| {
-                (name, value.with_marks(&request.config.deep_marks().through_provider()))
-            });
-            return finish(&with(request.config, with_inputs), true);
+            return Ok(finish(&derived(computed, Marks::NONE), true));
         }
         if let Some(stored) = stored.filter(|stored| schemaless::is_written_in(request.config, stored)) {
-            return finish(stored, true);
+            match self.special.check_stored(request, files, stored) {
+                StoredResult::Holds => return Ok(finish(stored, true)),
+                StoredResult::Unchecked(path) => {
+                    return Ok(ReadResult { unchecked: Some(path), ..finish(stored, true) });
+                }
+                StoredResult::Outdated => {}
+            }
+        }
+        if let Some(Approximation { values, written }) = self.special.approximate(request, files) {
+            let marks = Marks::approximation(&self.name).union(&Marks::assuming(assume()));
+            return Ok(ReadResult { written, ..finish(&derived(values, marks), false) });
         }
         // The seed leaves out the address, so that the same query gets the same answer and moving it changes
-        // nothing.
-        let seed = &format!("{} {}", self.name, request.config.to_json());
+        // nothing. It leaves out unset arguments too, since another version of the provider has others.
+        let seed = &format!("{} {}", self.name, without_unset(request.config.to_json()));
         let (kind, address) = (self.kind, request.address);
-        let stand_ins = StandIns { model, kind, address, seed, generation: 0, assumption: assume() };
+        let stand_ins = StandIns { model, kind, address, request, seed, generation: 0, assumption: assume() };
         let mut unread = self.deferred_read(request);
         if kind == TypeKind::DataSource && builtin::type_name(kind) != Some(&self.name) {
             unread = stand_ins.unset_as_unknown(&model.schema, &unread);
         }
-        finish(&self.applied(&stand_ins, &self.special.before_stand_ins(model, request, unread)), false)
+        Ok(finish(&self.applied(&stand_ins, &self.special.before_stand_ins(model, request, unread)), false))
     }
 
     /// Replaces every unknown in `planned` with a stand-in, and marks the sensitive attributes.
@@ -121,6 +135,11 @@ impl ResourceType {
             model.schema.field(&format!("{name}_prefix")).is_some()
                 || model.stand_ins.iter().any(|(known, template)| known == name && is_fixed(template))
         })
+    }
+
+    /// Whether the provider may act on local files in a way that is not planned.
+    pub fn may_read_unseen_files(&self) -> bool {
+        self.special.may_read_unseen_files(self.kind)
     }
 
     /// The name of the argument that holds a path, if this data source reads a file of the workspace.
@@ -142,7 +161,7 @@ impl ResourceType {
     /// left out, since the state may be from another version of the provider.
     pub fn read_state(&self, attributes: &Value) -> Value {
         match &self.model {
-            Some(model) => model.schema.mark_sensitive(&stored_object(&model.schema, attributes)),
+            Some(model) => model.schema.mark_sensitive(&upgrade::convert(&model.schema, attributes)),
             None => self.conceal_without_schema(attributes),
         }
     }
@@ -159,21 +178,26 @@ impl ResourceType {
         concealed_by_name(object, NameContext::of_type(&self.name))
     }
 
-    /// Whether a state file's object was written by another major version of the provider than the pack's. A minor
-    /// version only adds attributes, so it cannot both lack known attributes and have unknown ones.
-    pub fn is_of_other_version(&self, schema_version: u64, attributes: &Value) -> bool {
-        self.model.as_ref().is_some_and(|model| {
-            let mut names = attributes.as_attributes().into_iter().flat_map(|stored| stored.keys());
-            schema_version != u64::from(model.schema_version)
-                || (names.any(|name| model.schema.field(name).is_none())
-                    && model.schema.fields.iter().any(|field| attributes.get(&field.name).is_none()))
-        })
+    pub fn mismatch(&self, attributes: &Value) -> Mismatch {
+        self.schema().map(|schema| upgrade::mismatch(schema, attributes)).unwrap_or_default()
     }
 
-    /// The attributes of the schema that a state file's object does not have, not even as null.
-    pub fn unrecorded(&self, attributes: &Value) -> Vec<EcoString> {
-        let fields = self.schema().into_iter().flat_map(|schema| &schema.fields);
-        fields.filter(|field| attributes.get(&field.name).is_none()).map(|field| field.name.clone()).collect()
+    /// An object from [`Self::read_state`] that another version stored, as a refresh by this one would leave it.
+    pub fn refreshed(
+        &self,
+        request: &InstanceRequest<'_>,
+        stored: &Value,
+        unrecorded: &[EcoString],
+    ) -> Value {
+        let Some(model) = &self.model else { return stored.clone() };
+        let defaults = self.plan(request, Some(stored)).value;
+        upgrade::refreshed(model, request, stored, (unrecorded, &defaults))
+    }
+
+    /// Whether the defaults of its arguments are known.
+    pub fn has_defaults(&self) -> bool {
+        let is_known = |field: &Field| field.behaviour.fallback != Fallback::NotMeasured;
+        self.schema().is_some_and(|schema| schema.fields.iter().all(is_known))
     }
 
     /// Adds to `prior` the values of those arguments of `config` that the schema lacks. They are taken from
@@ -198,7 +222,7 @@ impl ResourceType {
         let config = if request.config.is_null() { &empty } else { request.config };
         let planned = self.plan(&InstanceRequest { config, ..*request }, None).value;
         let planned = with(&planned, model.schema.field("id").map(|_| ("id", id.into())));
-        Ok(self.simulate_apply(request.address, &planned, 0, assume()))
+        Ok(self.simulate_apply(request, &planned, 0, assume()))
     }
 
     /// Converts an object of `source_type` to this type, for a `moved` block across types.
@@ -229,18 +253,15 @@ fn unread(schema: &Schema, config: &Value, address: &str) -> Value {
     })
 }
 
-fn stored_object(schema: &Schema, object: &Value) -> Value {
-    schema.object(|field| {
-        let stored = get(object, &field.name);
-        let whole = || stored.stored_as(&field.ty).ok().filter(|value| !value.is_null());
-        let Some(nested) = &field.nested else { return whole().unwrap_or_else(|| field.absent()) };
-        let object = |stored| stored_object(&nested.schema, stored);
-        let element = nested.schema.ty.clone();
-        match (stored.view(), nested.nesting) {
-            (View::Tuple(objects), crate::Nesting::List) => Value::list(element, objects.iter().map(object)),
-            (View::Tuple(objects), crate::Nesting::Set) => Value::set(element, objects.iter().map(object)),
-            (View::Object(_), _) if nested.is_single() => object(stored),
-            _ => whole().unwrap_or_else(|| field.absent()),
+fn without_unset(json: Json) -> Json {
+    match json {
+        Json::Object(entries) => {
+            let set = entries
+                .into_iter()
+                .filter(|(_, it)| !it.is_null() && it.as_array().is_none_or(|it| !it.is_empty()));
+            set.map(|(name, value)| (name, without_unset(value))).collect()
         }
-    })
+        Json::Array(items) => items.into_iter().map(without_unset).collect(),
+        _ => json,
+    }
 }

@@ -75,10 +75,10 @@ pub(crate) fn simulate_apply(
 
 pub(crate) fn read(request: &InstanceRequest<'_>, stored: Option<&Value>, assume: Assume<'_>) -> ReadResult {
     match stored.filter(|stored| stored.rest().is_none() && is_written_in(request.config, stored)) {
-        Some(stored) => ReadResult { value: with_marks_of(stored, request.config), exact: true },
+        Some(stored) => ReadResult::new(with_marks_of(stored, request.config), true),
         None => {
             let rest = Value::placeholder(request.address, assume());
-            ReadResult { value: Value::open_object(written(request.config), rest), exact: false }
+            ReadResult::new(Value::open_object(written(request.config), rest), false)
         }
     }
 }

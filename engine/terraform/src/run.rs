@@ -73,11 +73,12 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
         modules::add_bumps(before, &after.configuration, &mut run.plan);
     }
 
-    let Run { mut plan, assumptions, types, reads, before, .. } = run;
+    let Run { mut plan, assumptions, reads, before, .. } = run;
     plan.file_reads = reads.to_vec();
-    plan.providers = types.used();
-    plan.provenance =
-        Some(Rc::new(PlanRecord { after, before, catalog: inputs.catalog.clone(), checkpoint }));
+    let before_types = before.as_ref().map(|before| &before.types);
+    plan.providers = after.types.used(before_types);
+    let catalog = after.types.settled_catalog(before_types);
+    plan.provenance = Some(Rc::new(PlanRecord { after, before, catalog, checkpoint }));
     let edited_reads = assumptions.edited_reads();
     assumptions.finish(&mut plan);
     if inputs.options.strict {
@@ -95,7 +96,8 @@ struct Run<'a, 's> {
     flavor: Flavor,
     request: PlanRequest,
     assumptions: Assumptions,
-    types: ProviderTypes<'a>,
+    /// After's providers.
+    types: ProviderTypes,
     /// The plan so far. It collects the sources and diagnostics of every phase.
     plan: Plan,
     reads: FileReads,
@@ -123,7 +125,7 @@ impl<'a, 's> Run<'a, 's> {
             flavor,
             request,
             assumptions: Assumptions::new(inputs.options, &mut plan.diagnostics),
-            types: ProviderTypes::new(inputs.catalog),
+            types: ProviderTypes::default(),
             plan,
             reads: FileReads::default(),
             before: None,
@@ -136,6 +138,7 @@ impl<'a, 's> Run<'a, 's> {
         let mut configuration =
             self.load(self.inputs.files, Side::After, self.inputs.options.variables.clone());
         modules::list_modules(&configuration, &mut self.plan);
+        self.types = ProviderTypes::new(self.inputs.catalog, &configuration);
         let prior = self.prior_for(&mut configuration);
         self.before.iter().for_each(|before| modules::list_modules(&before.configuration, &mut self.plan));
         (configuration, prior)
@@ -196,7 +199,7 @@ impl<'a, 's> Run<'a, 's> {
         if !configuration.has_syntax_errors {
             plan.diagnostics.extend(walked.diagnostics);
         }
-        plan.blind_spots.extend(walked.doubtful_deletes);
+        plan.blind_spots.extend(walked.blind_spots);
         plan.is_fully_evaluated = are_inputs_read && !walked.lacks_values && is_within_budget;
         (plan.prevented_destroys, plan.unmatched_targets) =
             (walked.prevented_destroys, walked.unmatched_targets);
@@ -236,7 +239,7 @@ impl<'a, 's> Run<'a, 's> {
             };
             comparison.add_blind_spots(plan);
         }
-        Evaluated { configuration, values: walked.values, budget: walked.budget }
+        Evaluated { configuration, types: self.types.clone(), values: walked.values, budget: walked.budget }
     }
 
     /// The budget for walking After. Both sides are in memory together, so it is what Before has left.

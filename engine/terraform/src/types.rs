@@ -1,39 +1,157 @@
-//! Finds the provider's type for each block, and records which providers the plan uses.
+//! Chooses the version of each provider for one side, finds its type for each block, and records what was used.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use ecow::eco_format;
+use ecow::{EcoString, eco_format};
+use itertools::Itertools;
 use planscope_address::{Resource, ResourceMode};
 use planscope_config::address::ProviderSource;
+use planscope_config::{self as config, Configuration, State};
+use planscope_eval::Flavor;
 use planscope_plan::ProviderUse;
+use planscope_providers::manifest::{Fit, VersionRequest};
 use planscope_providers::{Catalog, Provider, ResourceType, TypeKind};
 use planscope_syntax::Diagnostic;
+use planscope_value::Value;
 
-pub(crate) struct ProviderTypes<'a> {
-    catalog: &'a Catalog,
-    used: RefCell<UsedProviders>,
+use crate::versions::{self, VersionRequests};
+
+const DATA: &str = "terraform_data";
+
+#[derive(Clone, Default)]
+pub(crate) struct ProviderTypes {
+    catalog: Catalog,
+    requests: VersionRequests,
+    /// For Before, what After asks for.
+    later_requests: Option<VersionRequests>,
+    /// Whether a `terraform_data` has the `store` block of Terraform 1.16. Only then do its objects get that attribute.
+    uses_store: Cell<bool>,
+    used: RefCell<BTreeMap<ProviderSource, UsedProvider>>,
 }
 
-pub(crate) type UsedProviders = BTreeMap<ProviderSource, Provider>;
+#[derive(Clone)]
+struct UsedProvider {
+    provider: Provider,
+    is_from_state: bool,
+    type_names: BTreeSet<EcoString>,
+}
 
-impl<'a> ProviderTypes<'a> {
-    pub(crate) fn new(catalog: &'a Catalog) -> Self {
-        Self { catalog, used: RefCell::default() }
+impl ProviderTypes {
+    pub(crate) fn new(catalog: &Catalog, configuration: &Configuration) -> Self {
+        let mut resources = configuration.modules.iter().flat_map(|node| node.module.resources.values());
+        let has_store = |it: &config::Resource| {
+            it.address.type_name == DATA && it.body.blocks_of("store").next().is_some()
+        };
+        let uses_store = Cell::new(configuration.flavor == Flavor::Terraform && resources.any(has_store));
+        Self {
+            catalog: catalog.clone(),
+            requests: VersionRequests::of(configuration),
+            uses_store,
+            ..Self::default()
+        }
+    }
+
+    /// The types for the Before side of the same plan.
+    pub(crate) fn for_before(&self, before: &Configuration) -> Self {
+        let own = Self::new(&self.catalog, before);
+        own.uses_store.set(own.uses_store.get() || self.uses_store.get());
+        Self { later_requests: Some(self.requests.clone()), ..own }
+    }
+
+    /// Makes room for a `store` block that only the prior objects have.
+    pub(crate) fn follow_stores<'v>(&self, mut objects: impl Iterator<Item = (&'v Resource, &'v Value)>) {
+        if objects.any(|(resource, it)| resource.type_name == DATA && it.get("store").is_some()) {
+            self.uses_store.set(true);
+        }
+    }
+
+    /// All that [`Self::for_before`] takes from this side.
+    pub(crate) fn choices(&self) -> (VersionRequests, bool) {
+        (self.requests.clone(), self.uses_store.get())
+    }
+
+    pub(crate) fn requests(&self) -> &VersionRequests {
+        &self.requests
+    }
+
+    /// Where the configuration leaves the major version open, chooses the one that wrote the state.
+    pub(crate) fn follow_state(&self, state: &State) {
+        let objects = state
+            .resources
+            .iter()
+            .flat_map(|it| it.objects.iter().map(|object| (&it.address.resource, &object.attributes)));
+        self.follow_stores(objects);
+        for (source, resources) in state.resources.iter().into_group_map_by(|it| &it.provider.source) {
+            let candidates = self.candidates(source, self.requests.get(source));
+            if let Some(older) = versions::older_writer(candidates, &resources) {
+                let used =
+                    UsedProvider { provider: older.inferred(), is_from_state: true, type_names: [].into() };
+                // The state may name the other tool's registry.
+                let names = self.requests.sources().filter(|it| it.is_same_provider(source)).chain([source]);
+                self.used.borrow_mut().extend(names.map(|name| (name.clone(), used.clone())));
+            }
+        }
+    }
+
+    /// Uses the same provider as `before` does.
+    pub(crate) fn adopt(&self, source: &ProviderSource, before: &Self) {
+        let provider = before.provider(source);
+        self.with_used(source, |used| used.provider = provider);
+    }
+
+    /// Whether neither a lock file nor a constraint says which major version runs.
+    pub(crate) fn is_major_open(&self, source: &ProviderSource) -> bool {
+        let request = self.requests.get(source);
+        request.locked_in_force().is_none() && versions::is_open_ended(&request)
     }
 
     pub(crate) fn provider(&self, source: &ProviderSource) -> Provider {
-        let mut used = self.used.borrow_mut();
-        used.entry(source.clone()).or_insert_with(|| self.catalog.provider(&source.to_string())).clone()
+        self.with_used(source, |used| used.provider.clone())
+    }
+
+    pub(crate) fn fit(&self, source: &ProviderSource) -> Fit {
+        self.with_used(source, |used| used.provider.fit())
+    }
+
+    fn with_used<T>(&self, source: &ProviderSource, read: impl FnOnce(&mut UsedProvider) -> T) -> T {
+        let choose =
+            || UsedProvider { provider: self.choose(source), is_from_state: false, type_names: [].into() };
+        read(self.used.borrow_mut().entry(source.clone()).or_insert_with(choose))
+    }
+
+    /// The newest version that is allowed. Before is not given a later major version than After, if it allows
+    /// another: it was applied earlier, and its lock file may just not be committed.
+    fn choose(&self, source: &ProviderSource) -> Provider {
+        if self.uses_store.get() && source.namespace == "builtin" {
+            return Provider::builtin(true);
+        }
+        let later = self.later_requests.as_ref().map(|requests| requests.get(source));
+        let mut own = self.requests.get(source);
+        own.locked = own.locked.or_else(|| later.as_ref()?.locked_in_force().map(Into::into));
+        let ceiling = later.and_then(|later| self.candidates(source, later).first()?.major());
+        let is_old_enough =
+            |provider: &Provider| ceiling.is_none_or(|ceiling| provider.major() <= Some(ceiling));
+        self.candidates(source, own).into_iter().find_or_last(is_old_enough).unwrap_or_default()
+    }
+
+    fn candidates(&self, source: &ProviderSource, request: VersionRequest) -> Vec<Provider> {
+        self.catalog.candidates(&source.to_string(), &request)
+    }
+
+    fn provider_of(&self, source: &ProviderSource, resource: &Resource) -> Provider {
+        self.with_used(source, |used| {
+            used.type_names.insert(resource.type_name.clone());
+            used.provider.clone()
+        })
     }
 
     /// The type of a stored object. It never fails, because the provider may have dropped the type since.
     pub(crate) fn of_object(&self, source: &ProviderSource, resource: &Resource) -> Arc<ResourceType> {
         let (kind, name) = (kind_of(resource.mode), &resource.type_name);
-        self.provider(source)
-            .resource_type(kind, name)
-            .unwrap_or_else(|| ResourceType::schemaless(kind, name))
+        let known = self.provider_of(source, resource).resource_type(kind, name);
+        known.unwrap_or_else(|| ResourceType::schemaless(kind, name))
     }
 
     /// The type of a resource or action block. The error has no span.
@@ -42,7 +160,8 @@ impl<'a> ProviderTypes<'a> {
         source: &ProviderSource,
         address: &Resource,
     ) -> Result<Arc<ResourceType>, Diagnostic> {
-        let (provider, kind, name) = (self.provider(source), kind_of(address.mode), &address.type_name);
+        let (provider, kind, name) =
+            (self.provider_of(source, address), kind_of(address.mode), &address.type_name);
         provider.resource_type(kind, name).ok_or_else(|| {
             let version = provider.version().map(|version| format!(" {version}")).unwrap_or_default();
             let detail = format!("The provider {}{version} has no {} \"{name}\".", source.name, noun(kind));
@@ -61,21 +180,42 @@ impl<'a> ProviderTypes<'a> {
         })
     }
 
-    pub(crate) fn snapshot(&self) -> UsedProviders {
-        self.used.borrow().clone()
-    }
-
-    pub(crate) fn restore(&self, snapshot: &UsedProviders) {
-        self.used.replace(snapshot.clone());
-    }
-
-    pub(crate) fn used(&self) -> Vec<ProviderUse> {
-        let describe = |(source, provider): (&ProviderSource, &Provider)| ProviderUse {
-            source: eco_format!("{source}"),
-            version: provider.version().map(Into::into),
-            has_schema: provider.has_schemas(),
+    /// The catalog in which each provider is the one that this side, or else `before`, has chosen.
+    pub(crate) fn settled_catalog(&self, before: Option<&Self>) -> Catalog {
+        let chosen = |side: &Self| {
+            side.used
+                .borrow()
+                .iter()
+                .map(|(source, it)| (source.to_string(), it.provider.clone()))
+                .collect_vec()
         };
-        self.used.borrow().iter().map(describe).collect()
+        self.catalog.settled([self].into_iter().chain(before).flat_map(chosen))
+    }
+
+    /// The providers that this side and `before` have used.
+    pub(crate) fn used(&self, before: Option<&Self>) -> Vec<ProviderUse> {
+        let (new, old) = (self.used.borrow(), before.map(|it| it.used.borrow().clone()).unwrap_or_default());
+        let describe = |source: &ProviderSource| {
+            let sides = [new.get(source), old.get(source)].into_iter().flatten().collect_vec();
+            let UsedProvider { provider, is_from_state, .. } = sides.first()?;
+            let version = provider.version();
+            Some(ProviderUse {
+                source: eco_format!("{source}"),
+                version: version.map(Into::into),
+                before_version: sides
+                    .last()?
+                    .provider
+                    .version()
+                    .filter(|it| Some(*it) != version)
+                    .map(Into::into),
+                has_schema: provider.has_schemas(),
+                is_from_state: *is_from_state,
+                locked_version: self.requests.get(source).locked_in_force().map(Into::into),
+                missing_packs: sides.iter().filter_map(|it| it.provider.missing_pack()).collect(),
+                type_names: sides.iter().flat_map(|it| it.type_names.iter().cloned()).collect(),
+            })
+        };
+        new.keys().chain(old.keys()).sorted().dedup().filter_map(describe).collect()
     }
 }
 

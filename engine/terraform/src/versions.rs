@@ -1,28 +1,95 @@
-//! Compares the provider versions that a configuration asks for with a pack's version, and with the other side's.
+//! What a configuration and a state say about the versions of their providers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
 use itertools::Itertools;
 use planscope_config::address::ProviderSource;
-use planscope_config::{Configuration, VersionClause};
+use planscope_config::{Configuration, StateResource, VersionClause};
+use planscope_providers::Provider;
+use planscope_providers::manifest::{Fit, VersionRequest, major_of};
 use planscope_syntax::{Diagnostic, Severity, Span};
 
-use crate::types::ProviderTypes;
+use crate::types::kind_of;
 
-/// Whether the configuration asks for another major version than the provider's pack has. The lock file
-/// decides if it lists the provider, and otherwise the constraints of all modules do.
-pub(crate) fn wants_other_major(
-    configuration: &Configuration,
-    types: &ProviderTypes<'_>,
-    source: &ProviderSource,
-) -> bool {
-    let Some(major) = types.provider(source).version().and_then(major_of) else { return false };
-    if let Some(locked) = locked_version(configuration, source) {
-        return major_of(locked) != Some(major);
+/// The lock and the constraints of each provider that a configuration names.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct VersionRequests(BTreeMap<ProviderSource, VersionRequest>);
+
+impl VersionRequests {
+    pub(crate) fn of(configuration: &Configuration) -> Self {
+        let mut texts: BTreeMap<&ProviderSource, BTreeSet<&str>> = BTreeMap::new();
+        for (source, text, _) in constraints(configuration) {
+            texts.entry(source).or_default().extend(text);
+        }
+        let resources = configuration.modules.iter().flat_map(|node| node.module.resources.values());
+        for source in resources.map(|it| &it.provider.source).chain(configuration.locked_providers.keys()) {
+            texts.entry(source).or_default();
+        }
+        let request = |source: &ProviderSource| {
+            let alike = texts.iter().filter(|(other, _)| other.is_same_provider(source));
+            let clauses = alike.flat_map(|(_, texts)| texts).flat_map(|text| text.split(','));
+            VersionRequest {
+                locked: locked_version(configuration, source).map(EcoString::to_string),
+                clauses: clauses.filter_map(VersionClause::parse).collect(),
+            }
+        };
+        Self(texts.keys().map(|&source| (source.clone(), request(source))).collect())
     }
-    let mut parsed = clauses(configuration, source).into_iter().filter_map(VersionClause::parse);
-    parsed.any(|it| !it.allows_major(major))
+
+    pub(crate) fn get(&self, source: &ProviderSource) -> VersionRequest {
+        let found = self.0.iter().find(|(own, _)| own.is_same_provider(source));
+        found.map(|(_, request)| request.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &ProviderSource> {
+        self.0.keys()
+    }
+}
+
+/// Whether the constraints allow every later major version.
+pub(crate) fn is_open_ended(request: &VersionRequest) -> bool {
+    request.clauses.iter().all(|clause| clause.allows_major(u64::MAX))
+}
+
+/// Which of `candidates` wrote these resources, if that is not the first, which is the newest. It stops at one whose
+/// pack is missing, so that the host supplies only those that have to be compared.
+pub(crate) fn older_writer(candidates: Vec<Provider>, resources: &[&StateResource]) -> Option<Provider> {
+    let mut candidates = candidates.into_iter();
+    let newest = candidates.next().filter(|it| it.missing_pack().is_none() && candidates.len() > 0)?;
+    let (mut least, mut best) = (misfit(&newest, resources), None);
+    for older in candidates {
+        if least == (0, 0) {
+            break;
+        } else if older.missing_pack().is_some() {
+            return Some(older);
+        }
+        let own = misfit(&older, resources);
+        if own < least {
+            (least, best) = (own, Some(older));
+        } else if least.0 == 0 {
+            break;
+        }
+    }
+    best
+}
+
+/// How badly the resources fit the provider: how much they have that it cannot have written, and then how many lack
+/// an attribute. The second says less, since each minor version adds some.
+fn misfit(provider: &Provider, resources: &[&StateResource]) -> (usize, usize) {
+    let of_resource = |resource: &&StateResource| {
+        let (address, object) = (&resource.address.resource, resource.objects.first()?);
+        let Some(ty) = provider.resource_type(kind_of(address.mode), &address.type_name) else {
+            return Some((1, 1));
+        };
+        let mismatch = ty.mismatch(&object.attributes);
+        let is_other_schema = object.schema_version != u64::from(ty.schema_version());
+        Some((
+            mismatch.foreign_count + usize::from(is_other_schema),
+            usize::from(!mismatch.unrecorded.is_empty()),
+        ))
+    };
+    resources.iter().filter_map(of_resource).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1))
 }
 
 fn locked_version<'a>(configuration: &'a Configuration, source: &ProviderSource) -> Option<&'a EcoString> {
@@ -30,25 +97,15 @@ fn locked_version<'a>(configuration: &'a Configuration, source: &ProviderSource)
     locks.find(|(locked, _)| locked.is_same_provider(source)).map(|(_, version)| version)
 }
 
-/// Each constraint on the provider, from `required_providers` or a `provider` block, with its span. A
-/// `provider` block without a constraint gives only its span.
-fn constraints<'a>(
-    configuration: &'a Configuration,
-    source: &ProviderSource,
-) -> impl Iterator<Item = (Option<&'a str>, Span)> {
+/// Each constraint in `required_providers` or a `provider` block, with its provider and span. A `provider` block
+/// without a constraint gives only those.
+fn constraints(configuration: &Configuration) -> impl Iterator<Item = (&ProviderSource, Option<&str>, Span)> {
     let modules = || configuration.modules.iter().map(|node| &node.module);
-    let required = modules()
-        .flat_map(|it| it.required_providers.values())
-        .filter(|it| it.source.is_same_provider(source))
-        .flat_map(|it| &it.version);
-    let blocks =
-        modules().flat_map(|it| it.providers.values()).filter(|it| it.source.is_same_provider(source));
-    required.map(|it| (Some(&*it.value), it.span)).chain(blocks.map(|it| (it.version.as_deref(), it.header)))
-}
-
-fn clauses<'a>(configuration: &'a Configuration, source: &ProviderSource) -> BTreeSet<&'a str> {
-    let texts = constraints(configuration, source).filter_map(|(text, _)| text);
-    texts.flat_map(|text| text.split(',')).map(str::trim).collect()
+    let required = modules().flat_map(|it| it.required_providers.values()).filter_map(|it| {
+        it.version.as_ref().map(|version| (&it.source, Some(&*version.value), version.span))
+    });
+    let blocks = modules().flat_map(|it| it.providers.values());
+    required.chain(blocks.map(|it| (&it.source, it.version.as_deref(), it.header)))
 }
 
 /// The versions of a provider that one side asks for.
@@ -63,10 +120,12 @@ pub(crate) struct WantedVersions {
 
 impl WantedVersions {
     pub(crate) fn of(configuration: &Configuration, source: &ProviderSource) -> Self {
-        let clauses = clauses(configuration, source);
+        let own = || constraints(configuration).filter(|(own, ..)| own.is_same_provider(source));
+        let texts = own().filter_map(|(_, text, _)| text);
+        let clauses: BTreeSet<_> = texts.flat_map(|text| text.split(',')).map(str::trim).collect();
         let parsed: Vec<_> = clauses.iter().copied().filter_map(VersionClause::parse).collect();
         let admits = |major: &u64| parsed.iter().all(|clause| clause.allows_major(*major));
-        let span = constraints(configuration, source).map(|(_, span)| span).next();
+        let span = own().map(|(.., span)| span).next();
 
         // A locked version that the constraints rule out is about to be upgraded, so it is ignored.
         if let Some(version) = locked_version(configuration, source)
@@ -96,16 +155,20 @@ impl WantedVersions {
     }
 }
 
-fn major_of(version: &str) -> Option<u64> {
-    Some(VersionClause::parse(version)?.major())
-}
-
-/// Turns a mismatch with the schema into a warning, for a configuration that asks for another major version.
-pub(crate) fn as_version_warning(error: Diagnostic) -> Diagnostic {
+/// Turns a mismatch with the schema into a warning, unless the schema has all that the provider has.
+pub(crate) fn excused(error: Diagnostic, fit: Fit) -> Diagnostic {
+    let provider = match fit {
+        Fit::Whole => return error,
+        Fit::Partial => "your edition or release of the provider, which planscope knows only in part",
+        Fit::OtherMajor => {
+            "the major version of the provider that you ask for, which planscope does not know"
+        }
+    };
     let detail = format!(
-        "{} It may be right for the major version of the provider that you ask for, which planscope does not know, so it cannot tell what a change to it does.",
+        "{} It may be right for {provider}, so it cannot tell what a change to it does.",
         error.detail
     );
-    Diagnostic { severity: Severity::Warning, detail: detail.into(), ..error }
-        .with_hint("Check it against the documentation of your version.")
+    Diagnostic { severity: Severity::Warning, detail: detail.into(), ..error }.with_hint(
+        "Check it against your version's documentation, or let planscope measure learn that version.",
+    )
 }

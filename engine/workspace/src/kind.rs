@@ -5,6 +5,8 @@ use crate::path::split_path;
 /// The name that the real tools give a local state file.
 pub const STATE_FILE: &str = "terraform.tfstate";
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
+/// The output of `providers schema -json`, which a plan uses if the root module's folder has it under this name.
+pub const SCHEMAS_FILE: &str = "planscope.schemas.json";
 /// Where `init` installs modules, each in a folder that is named after its call.
 pub const MODULES_FOLDER: &str = ".terraform/modules";
 /// Where `init` lists the modules that it installed.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
 
-use crate::detect::{OutputKind, detect};
+use crate::detect::{OutputKind, detect, schemas_start};
 use crate::lines::{is_name, top_level_lines};
 use crate::template::looks_like_template;
 
@@ -39,12 +39,17 @@ pub enum TextKind {
     Template,
     /// The AWS CLI's list of parameter values.
     Parameters,
+    /// What `providers schema -json` prints.
+    Schemas,
     /// What a real tool printed: a plan in any form, a graph or a change set.
     Output(OutputKind),
 }
 
 impl TextKind {
     pub fn of(text: &str) -> Self {
+        if schemas_start(text).is_some() {
+            return Self::Schemas;
+        }
         match detect(text) {
             Some(OutputKind::State) => return Self::State,
             Some(kind) => return Self::Output(kind),

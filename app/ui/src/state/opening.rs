@@ -208,7 +208,10 @@ impl Page {
         let document = self.document;
         // Otherwise the user's first plan would be compared with the example's Before side.
         let replaces_example = document.origin.get_untracked() == DocumentOrigin::Example
-            && !matches!(paste, Paste::Text(TextKind::Variables | TextKind::Parameters, _));
+            && !matches!(
+                paste,
+                Paste::Text(TextKind::Variables | TextKind::Parameters | TextKind::Schemas, _)
+            );
         let (placement, target) = if replaces_example {
             (Placement::Empty, PasteTarget::Page)
         } else if paste.stands_alone(&document.workspace.read_untracked(), target) {

@@ -67,7 +67,7 @@ pub(super) fn files_of(tree: &Tree<'_>, root: &str) -> RootFiles {
             || (mentions.has_end_of(path) && is_in_reach(path))
     };
     let data = those(&|path| mentions.names(path) || (mentions.computes_paths && is_guess(path)));
-    let from_init = [LOCK_FILE, MODULE_MANIFEST].map(|path| below(root, path));
+    let from_init = [LOCK_FILE, MODULE_MANIFEST, kind::SCHEMAS_FILE].map(|path| below(root, path));
     let from_init = those(&|path| from_init.iter().any(|it| it == path));
     let callees = folders.iter().skip(1).flat_map(|folder| tree.module(folder)).copied().collect();
 

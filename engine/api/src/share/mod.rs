@@ -6,6 +6,7 @@
 mod addresses;
 mod modules;
 mod overrides;
+mod providers;
 mod selection;
 mod texts;
 
@@ -24,6 +25,7 @@ use self::modules::SharedModules;
 pub(crate) use self::selection::Selection;
 use self::texts::{Slot, texts};
 use crate::options::Options;
+use crate::packs::Packs;
 use crate::planned::Planned;
 
 /// How often the shared state is corrected. One false change can hide those that follow from it, so it takes rounds.
@@ -61,7 +63,7 @@ impl<'a> Surveyed<'a> {
         let (slots, inputs): (Vec<Slot>, Vec<_>) = texts(selection).into_iter().unzip();
         let calls = plan.file_calls(texts::file_positions(&selection.workspace, &slots, plan));
         let evidence = ScanFacts {
-            schemas: &packs.catalog,
+            schemas: plan.provenance.as_ref().map_or(&packs.catalog as _, |it| it.schemas()),
             calls: &calls,
             marked: &plan.marked_secrets(),
             instance_keys: &plan.instance_keys(),
@@ -108,6 +110,7 @@ impl<'a> Surveyed<'a> {
         overrides::drop_overridden(&selection.workspace, &mut workspace);
         renamer.rename_in(&mut workspace.settings);
         selection.modules.remove_private(&mut workspace);
+        providers::add_to(&mut workspace, planned);
         // The reader fetches the named modules, so they are still here for this plan.
         let theirs = plan_as_reader(&mut workspace, planned, survey);
         selection.modules.replace_with_pins(&mut workspace);
@@ -171,9 +174,10 @@ fn drop_secret_digests<'a>(
 /// that are left out, and a state that agrees with each stand-in that is hashed or encoded on its way.
 fn plan_as_reader(workspace: &mut Workspace, sender: &Planned, survey: &SecretScan<'_>) -> Plan {
     let original = &sender.plan;
+    let packs = Packs { catalog: sender.packs.catalog.without_measured(), ..sender.packs.clone() };
     let plan_of = |workspace: &Workspace| {
         let input = planscope_workspace::Input::of(workspace);
-        Planned::new(input, Options::of(workspace), sender.packs.clone(), Session::default()).plan
+        Planned::new(input, Options::of(workspace), packs.clone(), Session::default()).plan
     };
     let withheld = &mut workspace.settings.withheld;
     drop_secret_digests(withheld.files.values_mut().chain(withheld.before_files.values_mut()), survey);

@@ -67,6 +67,10 @@ impl<'p> Selection<'p> {
                     {
                         selection.add(side, file, &source)
                     }
+                    // The link gets an excerpt, after the search for secrets.
+                    _ if side == Side::After && path == kind::SCHEMAS_FILE && plan.provenance.is_some() => {
+                        selection.omit(side, &file.path, OmissionReason::Trimmed);
+                    }
                     // Any other source is a real tool's output that could not be read, so its secrets cannot be found.
                     Some(need) if need.is_source && !need.has_content && !is_of_known_kind(&path) => {
                         selection.omit(side, &file.path, OmissionReason::Unreadable);

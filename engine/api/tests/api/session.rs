@@ -19,9 +19,9 @@ fn the_outcome_tells_the_page_whether_to_keep_its_last_graph() {
 #[test]
 fn a_pack_is_asked_for_once() {
     let mut page = Page::new("resource \"random_pet\" \"a\" {}");
-    assert_eq!(page.ask(Query::View), Reply::NeedPacks(vec!["random".to_owned()]));
+    assert_eq!(page.ask(Query::View), Reply::NeedPacks(vec!["random-3".to_owned()]));
     assert!(page.engine.add_pack(b"<!doctype html>".to_vec()).is_err());
-    page.engine.add_pack(include_bytes!("../../../providers/packs/random.pack").to_vec()).unwrap();
+    page.engine.add_pack(include_bytes!("../../../providers/packs/random-3.pack").to_vec()).unwrap();
     assert!(page.view().fingerprint.packs.contains_key("hashicorp/random"));
 }
 

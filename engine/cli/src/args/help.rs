@@ -69,6 +69,13 @@ Examples:
   planscope link --before=../main --base=https://example.com/planscope/
   planscope link --workspace-file > workspace.planscope.json    For what is too large for a link";
 
+pub(crate) const MEASURE: &str = "\
+It works on Linux. Later plans use what it learns.
+
+Examples:
+  tofu init -backend=false && planscope measure
+  planscope measure envs/prod";
+
 pub(crate) const COMPLETIONS: &str = "\
 Examples:
   source <(planscope completions bash)    In ~/.bashrc

@@ -56,6 +56,9 @@ pub(crate) enum Command {
     /// Print a link that opens the same plan in the page
     #[command(after_help = help::LINK)]
     Link(LinkArgs),
+    /// Learn the providers that init installed, by running them in a sandbox
+    #[command(after_help = help::MEASURE)]
+    Measure(MeasureArgs),
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = help::COMPLETIONS)]
     Completions {
@@ -234,6 +237,13 @@ pub(crate) struct LinkArgs {
     pub(crate) inputs: Inputs,
 }
 
+#[derive(Debug, Args)]
+#[command(mut_args(for_folders))]
+pub(crate) struct MeasureArgs {
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+}
+
 /// What every command plans from.
 #[derive(Debug, Args)]
 pub(crate) struct Inputs {
@@ -290,6 +300,9 @@ pub(crate) struct Inputs {
     /// The tool to follow [default: as the files suggest, or else opentofu]
     #[arg(long, value_parser = flavor_parser(), ignore_case = true, help_heading = "How to plan")]
     pub(crate) flavor: Option<Flavor>,
+    /// Take the types, blocks and secrets of providers from this output of `providers schema -json`
+    #[arg(long, value_name = "FILE", help_heading = "How to plan")]
+    pub(crate) schemas: Option<PathBuf>,
     /// Plan to destroy everything
     #[arg(long, conflicts_with_all = ["refresh_only", "replace", "invoke"], help_heading = "How to plan")]
     pub(crate) destroy: bool,
@@ -419,6 +432,7 @@ impl Command {
             Self::Plan(args) => Some(&mut args.inputs),
             Self::Graph(args) => Some(&mut args.inputs),
             Self::Link(args) => Some(&mut args.inputs),
+            Self::Measure(args) => Some(&mut args.inputs),
             Self::Changeset(_) | Self::Show(_) | Self::Completions { .. } => None,
         }
     }
@@ -429,7 +443,7 @@ impl Inputs {
         let has_addresses = [&self.replace, &self.target, &self.exclude].iter().any(|list| !list.is_empty());
         let has_mode = self.destroy || self.refresh_only || self.invoke.is_some() || self.flavor.is_some();
         let has_variables = !self.variables.is_empty() || !self.before_variables.is_empty();
-        has_addresses || has_mode || has_variables || self.state.is_some()
+        has_addresses || has_mode || has_variables || self.state.is_some() || self.schemas.is_some()
     }
 }
 

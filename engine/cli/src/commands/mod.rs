@@ -3,6 +3,7 @@
 mod export;
 mod graph;
 mod link;
+mod measure;
 mod plan;
 mod why;
 
@@ -21,6 +22,7 @@ pub(crate) fn run(command: &Command) -> Result<Outcome, Failure> {
         Command::Why(args) => why::why(args),
         Command::Eval(args) => why::eval(args),
         Command::Link(args) => link::link(args),
+        Command::Measure(args) => measure::measure(args),
         Command::Completions { shell } => completions(*shell),
     }
 }

@@ -40,9 +40,13 @@ impl Decoder {
             ..Lifecycle::default()
         };
         if address.mode == ResourceMode::Managed {
-            let mut if_true = |name| self.setting(body, name).filter(|it| it.value).map(|it| it.span);
-            lifecycle.create_before_destroy = if_true("create_before_destroy");
-            lifecycle.prevent_destroy = if_true("prevent_destroy");
+            lifecycle.create_before_destroy =
+                self.setting(body, "create_before_destroy").filter(|it| it.value).map(|it| it.span);
+            let is_free = FlavorRule::ComputedPreventDestroy.holds(self.flavor);
+            lifecycle.prevent_destroy = body
+                .attribute("prevent_destroy")
+                .filter(|_| is_free || self.setting(body, "prevent_destroy").is_some())
+                .cloned();
             lifecycle.destroy = self.setting(body, "destroy");
             lifecycle.ignore_changes =
                 body.attribute("ignore_changes").map(|it| self.ignore_changes(&it.expr));

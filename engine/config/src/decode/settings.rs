@@ -50,11 +50,12 @@ impl Decoder {
         let Some(attribute) = body.attribute(name) else { return };
         let text = self.version_constraint(&attribute.expr);
         let Some(constraint) = text.and_then(|text| VersionConstraint::parse(&text)) else { return };
-        let (flavor, followed) = (self.flavor, rule::followed_version(self.flavor));
+        let (flavor, followed) = (self.flavor, rule::followed_versions(self.flavor));
         if constraint.lowest_major() > 1 {
             let detail = eco_format!("No release of {flavor} meets this constraint.");
             self.error(attribute.span, "Unsupported version", detail);
-        } else if !constraint.allows(followed) {
+        } else if !followed.iter().any(|version| constraint.allows(version)) {
+            let followed = followed.join(" or ");
             let detail =
                 eco_format!("planscope plans as {flavor} {followed} does, which this constraint rules out.");
             self.report(Diagnostic::warning("Another version is required", detail).at(attribute.span));

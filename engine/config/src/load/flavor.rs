@@ -14,7 +14,7 @@ use super::tree::MAX_MODULES;
 use crate::VersionConstraint;
 
 /// The minor versions of OpenTofu's releases. Terraform has had all of these numbers too.
-const OPENTOFU_MINORS: std::ops::RangeInclusive<u64> = 6..=12;
+const OPENTOFU_MINORS: std::ops::RangeInclusive<u64> = 6..=13;
 const MAX_PATCH: u64 = 20;
 
 /// A file can hold a clue only if it has all the words of one entry. Checking that first saves parsing most

@@ -3,7 +3,7 @@
 use ecow::{EcoString, eco_format};
 use planscope_address::{AbsInstance, InstanceKey, ModuleStep};
 use planscope_syntax::hcl::{Expr, ExprKind};
-use planscope_syntax::{Diagnostic, Severity, Span};
+use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use crate::address::LocalProvider;
@@ -158,15 +158,17 @@ impl Validator<'_> {
     fn imports(&mut self, node: &ModuleNode) {
         let mut targets: FxHashMap<AbsInstance, Span> = FxHashMap::default();
         for import in &node.module.imports {
-            if node.parent.is_some() {
-                let ignored = FlavorRule::ChildImportsAreIgnored.holds(self.configuration.flavor);
-                let severity = if ignored { Severity::Warning } else { Severity::Error };
-                let detail = "Import blocks work only in the root module.";
-                let error = Diagnostic::error("Import in a child module", detail);
-                self.diagnostics.push(Diagnostic { severity, ..error.at(import.header) });
+            if node.parent.is_some() && !FlavorRule::ImportsInModules.holds(self.configuration.flavor) {
+                let error = Diagnostic::error(
+                    "Import in a child module",
+                    "In OpenTofu, import blocks work only in the root module.",
+                );
+                self.diagnostics.push(
+                    error.at(import.header).with_hint("Move it there, or choose the Terraform flavor."),
+                );
                 continue;
             }
-            self.import_provider(import);
+            self.import_provider(node, import);
             let Some(target) = constant_target(import) else { continue };
             if let Some(first) = targets.insert(target.clone(), import.header) {
                 let error = Diagnostic::error("Duplicate import", eco_format!("{target} is imported twice."));
@@ -175,11 +177,11 @@ impl Validator<'_> {
         }
     }
 
-    fn import_provider(&mut self, import: &Import) {
+    fn import_provider(&mut self, node: &ModuleNode, import: &Import) {
         let Some(span) = import.provider.span else { return };
         let agrees =
             |provider: &ProviderRef| provider.span.is_some() && provider.local == import.provider.local;
-        let configured = self.configuration.resource(&import.to.config());
+        let configured = node.module.resources.get(&import.to.resource);
         if !import.to.modules.is_empty() || configured.is_some_and(|resource| !agrees(&resource.provider)) {
             let detail =
                 "An import names a provider only to generate configuration. Otherwise the resource decides.";

@@ -124,8 +124,9 @@ pub struct ImportTarget {
 }
 
 impl ImportTarget {
-    pub fn config(&self) -> ConfigResource {
-        let module = self.modules.iter().map(|(name, _)| name.clone()).collect();
+    /// The target, for an `import` block in the module at `outer`.
+    pub fn config_within(&self, outer: &ModulePath) -> ConfigResource {
+        let module = outer.join(&self.modules.iter().map(|(name, _)| name.clone()).collect());
         ConfigResource { module, resource: self.resource.clone() }
     }
 

@@ -49,8 +49,8 @@ impl Repetition {
 pub struct Lifecycle {
     /// The span of `create_before_destroy`, if it is true.
     pub create_before_destroy: Option<Span>,
-    /// The span of `prevent_destroy`, if it is true.
-    pub prevent_destroy: Option<Span>,
+    /// In OpenTofu it may be any expression, and in Terraform only a constant.
+    pub prevent_destroy: Option<planscope_syntax::hcl::Attribute>,
     /// `destroy = false` forgets an object where it would be destroyed.
     pub destroy: Option<Setting<bool>>,
     pub ignore_changes: Option<IgnoreChanges>,

@@ -58,17 +58,23 @@ impl Evaluator<'_> {
         if matches!(name, "try" | "can") {
             return if name == "try" { self.try_call(call, span) } else { self.can_call(call, span) };
         }
-        if scope.flavor() == Flavor::Terraform {
-            match (name, call.arguments.first()) {
-                ("convert", _) => return self.convert_call(call, span),
-                ("templatestring", Some(template)) if !is_reference(template) => {
-                    return Err(self.fail(|| template_is_no_reference(template)));
-                }
-                _ => {}
+        match (name, call.arguments.first()) {
+            ("convert", _) => return self.convert_call(call, span),
+            ("templatestring", Some(template))
+                if scope.flavor() == Flavor::Terraform && !is_reference(template) =>
+            {
+                return Err(self.fail(|| template_is_no_reference(template)));
             }
+            _ => {}
         }
-        let function = functions::find(name, scope.flavor());
-        if function.is_none() && !functions::is_of_another_provider(name) {
+        let of_provider = functions::of_provider(name);
+        let function = match of_provider {
+            Some((local, function)) => (scope.provider_name(local)).and_then(|provider| {
+                functions::find(&format!("provider::{provider}::{function}"), scope.flavor())
+            }),
+            None => functions::find(name, scope.flavor()),
+        };
+        if function.is_none() && of_provider.is_none() {
             return Err(self.fail(|| functions::unknown(name, scope.flavor()).at(call.name.span)));
         }
         if let Some(hashed) = function.and_then(|function| HashedFile::of(function, call, scope.flavor())) {
@@ -284,7 +290,7 @@ fn wrong_count(detail: &str, span: Span) -> Diagnostic {
     Diagnostic::error("Wrong number of arguments", detail).at(span)
 }
 
-/// A placeholder for the result of a provider's function, which only the provider itself could compute.
+/// A placeholder for the result of a provider's function, that is not computed here.
 fn provider_call(name: &str, arguments: &[Value], scope: &dyn Scope, span: Span) -> Value {
     let result = Value::placeholder_for(name, arguments);
     if let Some(origin) = arguments.iter().find_map(Value::first_origin) {

@@ -59,7 +59,12 @@ impl Evaluator<'_> {
                 let (left, right) = (self.expr(left)?, self.expr(right)?);
                 self.spend(left.weight().min(right.weight()) / COMPARED_PER_STEP, span)?;
                 let known = left.equals(&right).map(|equal| (equal == (op == BinaryOp::Equal)).into());
-                Ok(result(known, Type::Bool, &[&left, &right]))
+                // Whether an object is null tells nothing of the secrets in it.
+                let outline = |value: &Value| match left.is_null() || right.is_null() {
+                    true => value.clone().without_secrecy().with_marks(value.marks()),
+                    false => value.clone(),
+                };
+                Ok(result(known, Type::Bool, &[&outline(&left), &outline(&right)]))
             }
             _ => {
                 let operands = [self.operand(left, &Type::Number)?, self.operand(right, &Type::Number)?];

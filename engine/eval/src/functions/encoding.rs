@@ -55,18 +55,19 @@ fn utf8(bytes: Vec<u8>) -> Outcome {
 
 /// Writes the same gzip header and trailer as the real tools, so short texts come out the same. Longer ones may
 /// differ, because the compressor does.
-fn base64gzip(args: &Args) -> Outcome {
+pub fn gzip(bytes: &[u8]) -> std::io::Result<Vec<u8>> {
     const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
     const EMPTY_LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];
-    let (text, mut checksum) = (args.str(0).as_bytes(), flate2::Crc::new());
-    checksum.update(text);
+    let mut checksum = flate2::Crc::new();
+    checksum.update(bytes);
     let mut encoder = DeflateEncoder::new(HEADER.to_vec(), flate2::Compression::default());
-    encoder
-        .write_all(text)
-        .and_then(|()| encoder.flush())
-        .map_err(|error| bad_call(eco_format!("{error}")))?;
+    encoder.write_all(bytes).and_then(|()| encoder.flush())?;
     let trailer = [checksum.sum(), checksum.amount()].map(u32::to_le_bytes).concat();
-    let packed = base64(&[encoder.get_ref().as_slice(), &EMPTY_LAST_BLOCK, &trailer].concat());
+    Ok([encoder.get_ref().as_slice(), &EMPTY_LAST_BLOCK, &trailer].concat())
+}
+
+fn base64gzip(args: &Args) -> Outcome {
+    let packed = base64(&gzip(args.str(0).as_bytes()).map_err(|error| bad_call(eco_format!("{error}")))?);
     Ok(args
         .assume(packed, "The result unpacks to the same text as the real tool's, but its bytes may differ."))
 }

@@ -115,7 +115,7 @@ pub(super) fn as_base64(bytes: &[u8]) -> Outcome {
 }
 
 /// The names in a folder, including those of withheld files.
-fn list(folder: &str, scope: &dyn Scope) -> Option<Vec<String>> {
+pub fn list_files(folder: &str, scope: &dyn Scope) -> Option<Vec<String>> {
     let withheld = scope.withheld_files().and_then(|withheld| withheld.list(folder));
     match (scope.files().list(folder), withheld.filter(|names| !names.is_empty())) {
         (Some(names), Some(more)) => Some(names.into_iter().chain(more).sorted().dedup().collect()),
@@ -157,7 +157,7 @@ pub(super) fn with_file(args: &Args, use_bytes: impl FnOnce(&[u8]) -> Outcome) -
             let description = "The home folder is not read, so a placeholder stands for this file.";
             Ok(args.assume(Value::placeholder_for(args.name, &args[..1]), description))
         }
-        None if list(&path, args.scope).is_some() => {
+        None if list_files(&path, args.scope).is_some() => {
             let error = Diagnostic::error("Not a file", eco_format!("{} is a folder.", args[0]));
             let hint = "Name a file in it, or list it with fileset().";
             Err(FunctionError::Worded(Box::new(error.with_hint(hint))))
@@ -197,7 +197,7 @@ fn fileexists(args: &Args) -> Outcome {
             let absent = Value::bool(false).with_marks(&Marks::stand_in(&path));
             Ok(args.assume(absent, "The home folder is not read, so this file is taken to be absent."))
         }
-        None if list(&path, args.scope).is_some() => {
+        None if list_files(&path, args.scope).is_some() => {
             Err(bad_argument(0, eco_format!("{} is a folder", args[0])))
         }
         None => Ok(match args.scope.unread_file(&path, args.span) {
@@ -207,12 +207,25 @@ fn fileexists(args: &Args) -> Outcome {
     }
 }
 
+pub(super) fn direxists(args: &Args) -> Outcome {
+    let path = locate(args.str(0))?;
+    args.spend(FILE_STEPS)?;
+    if list_files(&path, args.scope).is_some() {
+        return Ok(true.into());
+    } else if args.scope.files().peek(&path).is_some() {
+        return Err(bad_argument(0, eco_format!("{} is a file", args[0])));
+    }
+    // An empty folder is in no commit, zip or link.
+    let absent = Value::bool(false).with_marks(&Marks::stand_in(&path));
+    Ok(args.assume(absent, "The workspace has no file in this folder, so it is taken to be absent."))
+}
+
 fn fileset(args: &Args) -> Outcome {
     let pattern = clean(args.str(1).trim_start_matches('/'));
     let glob = Glob::new(&pattern).ok_or_else(|| bad_argument(1, "it has a [ or { that is never closed"))?;
     let base = locate(args.str(0))?;
     let top = join_path(&base, glob.fixed_folder);
-    if list(&top, args.scope).is_none() {
+    if list_files(&top, args.scope).is_none() {
         let folder = AbsentFile { path: &top, is_secret: args.holds_secret, span: args.span };
         if let Some(assumption) = args.scope.assume_file(&folder) {
             let stand_in = Value::placeholder_for(args.name, args).assuming(assumption);
@@ -221,7 +234,7 @@ fn fileset(args: &Args) -> Outcome {
     }
     let (mut found, mut folders, mut seen) = (Vec::new(), vec![glob.fixed_folder.to_owned()], 0);
     while let Some(folder) = folders.pop() {
-        for name in list(&join_path(&base, &folder), args.scope).unwrap_or_default() {
+        for name in list_files(&join_path(&base, &folder), args.scope).unwrap_or_default() {
             seen += 1;
             check_count(seen)?;
             args.spend(FILE_STEPS)?;

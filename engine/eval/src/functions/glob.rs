@@ -1,4 +1,4 @@
-//! The patterns of `fileset`: `*`, `**`, `?`, `[a-z]` and `{a,b}`.
+//! The patterns of `fileset` and of an archive's `excludes`: `*`, `**`, `?`, `[a-z]` and `{a,b}`.
 
 use itertools::Itertools;
 use regex_lite::{Regex, escape};
@@ -6,7 +6,7 @@ use regex_lite::{Regex, escape};
 /// The deepest that `**` descends, which ends a walk through a folder that links to itself.
 const MAX_DEPTH: usize = 64;
 
-pub(super) struct Glob<'a> {
+pub struct Glob<'a> {
     /// The folders before the first wildcard, with a slash after each.
     pub(super) fixed_folder: &'a str,
     regex: Regex,
@@ -15,7 +15,7 @@ pub(super) struct Glob<'a> {
 }
 
 impl<'a> Glob<'a> {
-    pub(super) fn new(pattern: &'a str) -> Option<Self> {
+    pub fn new(pattern: &'a str) -> Option<Self> {
         let fixed = &pattern[..pattern.find(['*', '?', '[', '{', '\\']).unwrap_or(pattern.len())];
         Some(Self {
             fixed_folder: &fixed[..fixed.rfind('/').map_or(0, |slash| slash + 1)],
@@ -24,7 +24,7 @@ impl<'a> Glob<'a> {
         })
     }
 
-    pub(super) fn matches(&self, path: &str) -> bool {
+    pub fn matches(&self, path: &str) -> bool {
         self.regex.is_match(path)
     }
 

@@ -1,6 +1,6 @@
 //! Digests, UUIDs and `bcrypt`.
 
-use ecow::eco_format;
+use ecow::{EcoString, eco_format};
 use md5::Md5;
 use planscope_syntax::Span;
 use planscope_value::{Value, hex};
@@ -119,4 +119,10 @@ fn uuidv5(args: &Args) -> Outcome {
     let digest = Sha1::new().chain_update(namespace).chain_update(args.str(1)).finalize();
     Ok(eco_format!("{}", Builder::from_sha1_bytes(std::array::from_fn(|index| digest[index])).into_uuid())
         .into())
+}
+
+/// What `filesha256` gives for the file at `path`. `None` if there is no such file, or no budget left to read it.
+pub fn file_sha256(path: &str, scope: &dyn Scope, span: Span) -> Option<EcoString> {
+    let digest = super::file::digest("filesha256", path, |bytes| Some(in_hex::<Sha256>(bytes)), scope, span);
+    digest.ok()??.as_string().cloned()
 }

@@ -1,6 +1,7 @@
 //! The built-in functions. Each family has a table of signatures and bodies.
 
 mod arguments;
+mod assume;
 mod charset;
 mod conversion;
 mod cost;
@@ -14,6 +15,7 @@ mod json;
 mod mapping;
 mod network;
 mod numeric;
+mod provider;
 mod regex;
 mod regex_syntax;
 mod rsa;
@@ -35,13 +37,18 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use arguments::{Caller, FunctionError};
 pub(crate) use cost::reading_steps;
-pub use file::{WORKING_DIRECTORY, path_from_root};
+pub use encoding::gzip;
+pub use file::{WORKING_DIRECTORY, list_files, path_from_root};
+pub use glob::Glob;
 pub(crate) use hash::FileHash;
+pub use hash::file_sha256;
 pub(crate) use signature::Function;
+pub use time::duration;
 
 use crate::Flavor;
 
 const FAMILIES: &[&[Function]] = &[
+    assume::FUNCTIONS,
     conversion::FUNCTIONS,
     csv::FUNCTIONS,
     encoding::FUNCTIONS,
@@ -52,6 +59,12 @@ const FAMILIES: &[&[Function]] = &[
     mapping::FUNCTIONS,
     network::FUNCTIONS,
     numeric::FUNCTIONS,
+    provider::aws::FUNCTIONS,
+    provider::azure::FUNCTIONS,
+    provider::google::FUNCTIONS,
+    provider::kubernetes::FUNCTIONS,
+    provider::local::FUNCTIONS,
+    provider::time::FUNCTIONS,
     regex::FUNCTIONS,
     rsa::FUNCTIONS,
     sequence::FUNCTIONS,
@@ -77,17 +90,22 @@ pub(crate) fn find(name: &str, flavor: Flavor) -> Option<&'static Function> {
     BY_NAME.get(name)?.iter().copied().find(|function| function.exists_in(flavor))
 }
 
-/// Whether `name` is `provider::NAME::FUNCTION` for a provider other than the built-in one.
-pub(crate) fn is_of_another_provider(name: &str) -> bool {
-    let parts: Vec<&str> = name.split("::").collect();
-    matches!(parts[..], ["provider", provider, _] | ["provider", provider, _, _] if provider != "terraform")
+/// The provider's local name and the function's name, if `name` is `provider::NAME::FUNCTION` for a provider other
+/// than the built-in one. An alias may stand between the two.
+pub(crate) fn of_provider(name: &str) -> Option<(&str, &str)> {
+    match name.strip_prefix("provider::")?.split("::").collect::<Vec<_>>()[..] {
+        [provider, function] | [provider, _, function] if provider != "terraform" => {
+            Some((provider, function))
+        }
+        _ => None,
+    }
 }
 
 pub(crate) fn unknown(name: &str, flavor: Flavor) -> Diagnostic {
     let error =
         Diagnostic::error("Unknown function", eco_format!("{flavor} has no function named \"{name}\"."));
     let elsewhere = all().find(|function| function.name == name).and_then(|function| function.flavor);
-    match (name, elsewhere.or((name == "convert").then_some(Flavor::Terraform))) {
+    match (name, elsewhere) {
         (_, Some(other)) => {
             error.with_hint(eco_format!("{other} has it. Choose that flavor if the configuration is for it."))
         }
@@ -97,7 +115,7 @@ pub(crate) fn unknown(name: &str, flavor: Flavor) -> Diagnostic {
             let names = all().filter(|function| function.exists_in(flavor)).map(|function| function.name);
             error
                 .with_hint("A provider's function is called as provider::NAME::FUNCTION().")
-                .suggesting(name, names.chain(["try", "can"]))
+                .suggesting(name, names.chain(["try", "can", "convert"]))
         }
     }
 }

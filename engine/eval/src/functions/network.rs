@@ -131,8 +131,9 @@ fn cidrsubnets(args: &Args) -> Outcome {
     let mut free = Some(parent.first);
     let allocate = |index: usize| {
         let sized = parent.extended(args, index)?;
-        if !(1..=32).contains(&(sized.length - parent.length)) {
-            return Err(bad_argument(index, "it must be from 1 to 32"));
+        let most = if args.flavor() == OpenTofu { parent.width } else { 32 };
+        if !(1..=most).contains(&(sized.length - parent.length)) {
+            return Err(bad_argument(index, eco_format!("it must be from 1 to {most}")));
         }
         let first = free
             .and_then(|free| free.checked_next_multiple_of(sized.host_mask() + 1))

@@ -30,7 +30,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         .costing(Cost::Rearranges)
         .variadic(LIST.marked())
         .typed(concat_type),
-    function("contains", &[LIST, Any.named("value")], Bool, contains).costing(Cost::Searches),
+    function("contains", &[LIST, Any.named("value").or_null().or_untyped()], Bool, contains)
+        .costing(Cost::Searches),
     function("distinct", &[ANY_LIST], Any, distinct).typed(|args| Ok(args[0].ty())),
     function("element", &[LIST.marked(), Num.named("index")], Any, element)
         .costing(Cost::Picks)

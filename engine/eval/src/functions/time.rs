@@ -113,7 +113,7 @@ impl Timestamp {
     }
 }
 
-const MONTHS: [&str; 12] = [
+pub(super) const MONTHS: [&str; 12] = [
     "January",
     "February",
     "March",
@@ -127,7 +127,8 @@ const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
-const DAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+pub(super) const DAYS: [&str; 7] =
+    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 /// The numbers in `text`, if it matches `form`, in which each `0` stands for any digit.
 fn numbers(text: &str, form: &str) -> Option<Vec<i16>> {
@@ -146,7 +147,7 @@ fn quoted(spec: &mut &str) -> Option<String> {
     take_quoted(spec, '\'')
 }
 
-fn timestamp(args: &Args, index: usize) -> Outcome<Timestamp> {
+pub(super) fn timestamp(args: &Args, index: usize) -> Outcome<Timestamp> {
     let wanted = "a valid RFC 3339 timestamp, such as 2030-01-31T09:00:00Z";
     Timestamp::parse(args.str(index)).ok_or_else(|| args.is_not(index, wanted))
 }
@@ -171,7 +172,7 @@ fn timeadd(args: &Args) -> Outcome {
 }
 
 /// Parses a duration such as `1h30m` to nanoseconds.
-fn duration(text: &str) -> Option<i64> {
+pub fn duration(text: &str) -> Option<i64> {
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
     let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);
     let mut total: i64 = 0;

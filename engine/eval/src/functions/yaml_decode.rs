@@ -20,6 +20,7 @@ use super::encoding::from_base64;
 use super::signature::Shape::{Any, Str};
 use super::signature::{Function, function};
 use super::time::Timestamp;
+use crate::Flavor;
 use crate::limits;
 
 pub(super) const FUNCTIONS: &[Function] =
@@ -28,15 +29,27 @@ pub(super) const FUNCTIONS: &[Function] =
 /// The error is a clause that says what is wrong.
 type Parsed<T> = Result<T, EcoString>;
 
+/// What becomes of an unquoted date.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dates {
+    AsTimestamps,
+    AsText,
+}
+
 fn yamldecode(args: &Args) -> Outcome {
-    let source = args.str(0).trim_start_matches('\u{feff}');
+    document(args.str(0), Dates::AsTimestamps, args)
+}
+
+pub(super) fn document(source: &str, dates: Dates, args: &Args) -> Outcome {
+    let source = source.trim_start_matches('\u{feff}');
     if source.contains(|c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) {
         return Err(bad_argument(0, "YAML cannot hold control characters"));
     }
-    decode(source, args).or_else(|error| decode(&Realigned::of(source).ok_or(error)?.text, args))
+    decode(source, dates, args)
+        .or_else(|error| decode(&Realigned::of(source).ok_or(error)?.text, dates, args))
 }
 
-fn decode(source: &str, args: &Args) -> Outcome {
+fn decode(source: &str, dates: Dates, args: &Args) -> Outcome {
     let mut tree = Tree::default();
     // The parser ends a block scalar with a line break even if the text has none, so that break is removed again
     // below.
@@ -54,11 +67,17 @@ fn decode(source: &str, args: &Args) -> Outcome {
         {
             text.to_mut().pop();
         }
+        if let Event::Scalar(text, style @ ScalarStyle::Plain, ..) = &mut event
+            && dates == Dates::AsText
+            && timestamp(text).is_some()
+        {
+            *style = ScalarStyle::DoubleQuoted;
+        }
         // A merge copies all the entries of its alias, however short its own text is.
         if let Event::Alias(anchor) = &event {
             args.hold(tree.aliased(*anchor).map_or(0, Value::own_footprint))?;
         }
-        take(&mut tree, event).map_err(|reason| fail(span.start.line(), &reason))?;
+        take(&mut tree, event, args.flavor()).map_err(|reason| fail(span.start.line(), &reason))?;
     }
     let document = tree.root.ok_or_else(|| bad_argument(0, "it holds no YAML document"))?;
     limits::check(&document).map_err(FunctionError::fatal)?;
@@ -66,7 +85,7 @@ fn decode(source: &str, args: &Args) -> Outcome {
 }
 
 /// Adds one event to the tree, which keeps the anchor of each open collection.
-fn take(tree: &mut Tree<Value, usize>, event: Event) -> Parsed<()> {
+fn take(tree: &mut Tree<Value, usize>, event: Event, flavor: Flavor) -> Parsed<()> {
     let (anchor, node) = match event {
         Event::DocumentStart(..) if tree.root.is_some() => return Err("only one document is allowed".into()),
         Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
@@ -78,7 +97,7 @@ fn take(tree: &mut Tree<Value, usize>, event: Event) -> Parsed<()> {
         }
         Event::SequenceEnd | Event::MappingEnd => {
             let (anchor, nodes) = tree.open.pop().unwrap_or_default();
-            (anchor, if event == Event::MappingEnd { mapping(nodes)? } else { Value::tuple(nodes) })
+            (anchor, if event == Event::MappingEnd { mapping(nodes, flavor)? } else { Value::tuple(nodes) })
         }
         Event::Alias(anchor) => (0, tree.aliased(anchor).ok_or("an alias is inside its own anchor")?.clone()),
         Event::Scalar(text, style, anchor, tag) => (anchor, scalar(&text, style, tag.as_deref())?),
@@ -96,11 +115,20 @@ fn too_deep() -> EcoString {
     eco_format!("it nests more than {MAX_NESTING} levels deep")
 }
 
-fn mapping(nodes: Vec<Value>) -> Parsed<Value> {
+fn mapping(nodes: Vec<Value>, flavor: Flavor) -> Parsed<Value> {
     let mut entries = BTreeMap::new();
     for (key, value) in nodes.into_iter().tuples() {
         if key.as_str() == Some("<<") {
-            entries.extend(value.as_attributes().ok_or("<< must be followed by one mapping")?.clone());
+            // Of a list of mappings, the last wins. YAML says the first, but OpenTofu does not.
+            let list = value.as_elements().filter(|_| flavor == Flavor::OpenTofu);
+            for merged in list.unwrap_or(std::slice::from_ref(&value)) {
+                entries.extend(
+                    merged
+                        .as_attributes()
+                        .ok_or("<< must be followed by a mapping, or in OpenTofu by a list of them")?
+                        .clone(),
+                );
+            }
             continue;
         }
         let key = convert(&key, &Type::String).ok().and_then(|key| key.as_string().cloned());

@@ -107,6 +107,8 @@ pub(super) struct PlanCaveats<'a> {
 struct Provider<'a> {
     source: &'a str,
     measured_version: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before_measured_version: Option<&'a str>,
     has_schema: bool,
 }
 
@@ -123,6 +125,7 @@ impl<'a> From<&'a Plan> for PlanCaveats<'a> {
                 .map(|provider| Provider {
                     source: &provider.source,
                     measured_version: provider.version.as_deref(),
+                    before_measured_version: provider.before_version.as_deref(),
                     has_schema: provider.has_schema,
                 })
                 .collect(),

@@ -30,6 +30,8 @@ struct Position {
     column: usize,
     /// Whether the value is an attribute of a block, whose removal is written as `-> null`.
     removes_to_null: bool,
+    /// Whether the value is an element of a list or set, or an entry of such an element.
+    is_element: bool,
     shows_unchanged: bool,
     ending: &'static str,
 }
@@ -63,8 +65,13 @@ impl DiffWriter<'_> {
 
     /// Writes the lines between a block's braces: its attributes, then its nested blocks.
     pub(super) fn body(&mut self, entries: &[DiffEntry], column: usize) {
-        let position =
-            Position { column, removes_to_null: true, shows_unchanged: self.shows_unchanged, ending: "" };
+        let position = Position {
+            column,
+            is_element: false,
+            removes_to_null: true,
+            shows_unchanged: self.shows_unchanged,
+            ending: "",
+        };
         let (blocks, attributes): (Vec<_>, Vec<_>) =
             entries.iter().partition(|entry| holds_blocks(&entry.diff));
         self.assignments(&attributes, position, self.notation().attribute, name_as_written);
@@ -91,7 +98,13 @@ impl DiffWriter<'_> {
     /// Writes lines of `name = value` outside any block. Unchanged ones are left out and not counted.
     pub(super) fn outputs(&mut self, entries: &[DiffEntry]) {
         let width = entries.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0);
-        let position = Position { column: INDENT, removes_to_null: true, shows_unchanged: false, ending: "" };
+        let position = Position {
+            column: INDENT,
+            is_element: false,
+            removes_to_null: true,
+            shows_unchanged: false,
+            ending: "",
+        };
         for entry in entries.iter().filter(|entry| entry.diff.is_notable()) {
             self.assignment(&entry.name, width, &entry.diff, position);
         }
@@ -100,7 +113,13 @@ impl DiffWriter<'_> {
     fn block(&mut self, name: &str, block: &Diff, comment: LineComment, column: usize) {
         self.out.sign(column, block.action).put(name);
         let DiffShape::Object(entries) = &block.shape else {
-            let position = Position { column, removes_to_null: false, shows_unchanged: false, ending: "" };
+            let position = Position {
+                column,
+                is_element: false,
+                removes_to_null: false,
+                shows_unchanged: false,
+                ending: "",
+            };
             self.out.put(" ");
             return self.value(block, position, comment);
         };
@@ -122,7 +141,10 @@ impl DiffWriter<'_> {
         let width = entries.iter().map(|entry| spell(&entry.name).chars().count()).max().unwrap_or(0);
         let mut hidden = 0;
         for entry in entries {
-            let is_always_shown = position.removes_to_null && ALWAYS_SHOWN.contains(&entry.name.as_str());
+            let is_always_shown = match position.removes_to_null {
+                true => ALWAYS_SHOWN.contains(&entry.name.as_str()),
+                false => position.is_element && entry.is_key(),
+            };
             if !is_hidden(&entry.diff)
                 && (position.shows_unchanged || is_always_shown || entry.diff.is_notable())
             {
@@ -131,7 +153,7 @@ impl DiffWriter<'_> {
                     &spell(&entry.name),
                     width,
                     &entry.diff,
-                    Position { shows_unchanged, ..position },
+                    Position { shows_unchanged, is_element: false, ..position },
                 );
             } else {
                 hidden += weight(&entry.diff);
@@ -256,7 +278,7 @@ impl DiffWriter<'_> {
             if !is_hidden(part) && (position.shows_unchanged || near.iter().any(Diff::is_notable)) {
                 self.hidden(std::mem::take(&mut hidden), self.notation().element, position.column);
                 self.out.sign(position.column, part.action);
-                self.value(part, position, LineComment::default());
+                self.value(part, Position { is_element: true, ..position }, LineComment::default());
             } else {
                 hidden += weight(part);
             }

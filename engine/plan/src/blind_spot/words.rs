@@ -47,6 +47,10 @@ impl BlindSpot {
                 "The edit that reaches {address} has no effect with the stand-in for {assumption}. With the real \
                  value it may have."
             ),
+            BlindSpotKind::UncomparedArchive { path } => format!(
+                "{address} packs {path}. The state has only the archive's hashes, so whether those files have changed \
+                 since is not seen."
+            ),
             BlindSpotKind::UncomparedFile => format!(
                 "{address} asks for a file above the root module's folder, which a fetched module may not read. Whether \
                  that file differs is not seen."
@@ -82,6 +86,9 @@ impl BlindSpot {
             }
             BlindSpotKind::UncomparedFile => {
                 "To let the module read it, pass it the path, or install the module on both sides with init."
+            }
+            BlindSpotKind::UncomparedArchive { .. } => {
+                "Compare with the configuration as it was, or leave the archive of the last apply at its output_path."
             }
             BlindSpotKind::ProviderVersion { .. } => "Read the provider's upgrade guide.",
             BlindSpotKind::Backend => "To keep what exists, run init with -migrate-state.",
@@ -156,7 +163,7 @@ impl BlindSpotKind {
             Self::Backend => "backend",
             Self::DataSource => "data_source",
             Self::BehindStandIn { .. } => "behind_stand_in",
-            Self::Files { .. } | Self::UncomparedFile => "files",
+            Self::Files { .. } | Self::UncomparedFile | Self::UncomparedArchive { .. } => "files",
         }
     }
 }

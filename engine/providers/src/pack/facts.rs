@@ -125,6 +125,8 @@ pub enum Fallback {
     Default(Json),
     /// The value of the argument with this name in the `provider` block.
     Provider(EcoString),
+    /// Only the schema is known, so the field may have a default.
+    NotMeasured,
 }
 
 /// The verdict for each way in which a field can change.
@@ -171,6 +173,24 @@ pub enum Spelling {
     ContainerDefinitions,
     /// An IP protocol's number equals its name.
     Protocol,
+    /// A written name equals a stored link that ends with it.
+    NameOfLink,
+    /// Two links are equal if they are from `projects/` on.
+    RelativeLink,
+    /// Only what follows the last `/` matters.
+    LastSegment,
+    /// A stored link with a project's number equals a written one with its id.
+    ProjectNumber,
+    /// A stored machine image equals the shorter forms of its name, and its family.
+    ImageFamily,
+    /// A written `80` equals a stored `80-80`.
+    PortRange,
+    /// `1m` equals `60s`.
+    Duration,
+    /// `0.5` equals `500m`, as in Kubernetes.
+    Quantity,
+    /// `West Europe` equals `westeurope`.
+    Location,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -188,6 +208,10 @@ pub enum Tidy {
     ContainerDefinitions,
     /// An IP protocol's number is replaced by its name.
     Protocol,
+    /// `West Europe` becomes `westeurope`.
+    Location,
+    /// Only the text's SHA-1 digest is kept. Text in Base64 is decoded first.
+    Sha1,
 }
 
 /// What happens when one of the fields in `on` changes and every condition holds.

@@ -3,7 +3,9 @@
 //! The types are sorted and cut into chunks that are compressed separately. So using one type inflates only the
 //! index and one chunk, and the file is small whether or not a server compresses it.
 
+mod complete;
 mod facts;
+pub mod outline;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -46,6 +46,10 @@ impl Planning<'_> {
         }
         let is_kept = match &field.default {
             None if field.is_computed() => true,
+            // The stored value may be a default as well as an argument that was removed.
+            None if behaviour.fallback == Fallback::NotMeasured => {
+                self.request.is_prior_recorded && !field.is_block
+            }
             _ => behaviour.verdicts.unset == Verdict::Ignored,
         };
         match (prior, &field.default) {
@@ -76,11 +80,10 @@ impl Planning<'_> {
         let is_blank = self.model.legacy && field.is_computed() && config.as_str() == Some("");
         let tidied = spelling::tidy(&field.behaviour.tidies, config);
         match prior {
-            Some(prior) if is_blank || spelling::is_respelling(&field.behaviour.ignores, prior, &tidied) => {
-                prior.clone()
-            }
+            Some(prior) if is_blank => prior.clone(),
+            Some(prior) => spelling::as_stored(&field.behaviour.ignores, prior, &tidied),
             None if is_blank => self.request.unknown(field, &field.name),
-            _ => tidied,
+            None => tidied,
         }
     }
 
@@ -107,6 +110,16 @@ impl Planning<'_> {
         filled.with_marks(element.marks())
     }
 
+    /// In a block that an update adds to a list, the older SDK plans null for what it will compute.
+    fn without_own_unknowns(&self, block: &Value) -> Value {
+        block.transform(&mut |_, part| match part.as_unknown() {
+            Some(unknown) if unknown.origin.address == self.request.address => {
+                Some(Value::null(unknown.ty.clone()))
+            }
+            _ => part.is_wholly_known().then(|| part.clone()),
+        })
+    }
+
     fn merge_nested(
         &self,
         nested: &NestedBlock,
@@ -119,8 +132,12 @@ impl Planning<'_> {
         };
         match nested.nesting {
             Nesting::Single | Nesting::Group => merge(prior, config),
-            Nesting::List | Nesting::Map => config
-                .map_children(&mut |step, config| merge(prior.and_then(|prior| prior.at(&[step])), config)),
+            Nesting::List | Nesting::Map => {
+                config.map_children(&mut |step, config| match prior.map(|prior| prior.at(&[step])) {
+                    Some(None) if self.model.legacy => self.without_own_unknowns(&merge(None, config)),
+                    prior => merge(prior.flatten(), config),
+                })
+            }
             // An element of a set has no identity, so it either matches a prior element exactly or is new.
             Nesting::Set => {
                 let mut unmatched: Vec<_> =

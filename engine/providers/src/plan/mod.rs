@@ -2,6 +2,7 @@
 //! differences, gives each a verdict, and makes unknown the attributes that the update will recompute.
 
 mod compare;
+mod links;
 mod merge;
 mod rules;
 mod spelling;
@@ -64,7 +65,8 @@ impl Planning<'_> {
         let mut changes = self.compare(&self.model.schema, prior, &planned.value);
         let proposed = planned.value.clone();
         let is_ignored = |change: &mut FieldChange<'_>| {
-            rules::applying(&self.model.rules, change, prior, &proposed).verdict == Some(Verdict::Ignored)
+            let written = || rules::applying(&self.model.rules, change, prior, &proposed).verdict;
+            special.verdict(self, change, &proposed).or_else(written) == Some(Verdict::Ignored)
         };
         for ignored in changes.extract_if(.., is_ignored) {
             let kept = prior.at(&ignored.path);

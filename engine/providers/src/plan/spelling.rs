@@ -1,58 +1,111 @@
 //! Handles different spellings of one value, which providers either ignore or normalise.
 
-use planscope_value::{Value, escape_as_go};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use planscope_eval::duration;
+use planscope_value::{Value, View, escape_as_go, hex};
 use serde_json::{Map, Value as Json};
+use sha1::{Digest, Sha1};
 
+use super::links;
 use crate::pack::{Spelling, Tidy};
+use crate::units::quantity;
 
 const PROTOCOLS: [(&str, &str); 5] =
     [("all", "-1"), ("1", "icmp"), ("6", "tcp"), ("17", "udp"), ("58", "icmpv6")];
 
-pub(super) fn is_respelling(ignored: &[Spelling], prior: &Value, wanted: &Value) -> bool {
-    let (Some(prior), Some(wanted)) = (prior.as_str(), wanted.as_str()) else { return false };
-    let canonical =
-        |text: &str| ignored.iter().fold(text.to_owned(), |text, spelling| canonical(*spelling, &text));
-    !ignored.is_empty() && canonical(prior) == canonical(wanted)
+/// `wanted`, with the prior spelling of each string in it that the provider takes for the same.
+pub(super) fn as_stored(ignored: &[Spelling], prior: &Value, wanted: &Value) -> Value {
+    if ignored.is_empty() || prior == wanted {
+        return wanted.clone();
+    }
+    let is_respelling = |stored: &&Value, wanted: &Value| {
+        stored.as_str().zip(wanted.as_str()).is_some_and(|(stored, wanted)| are_same(ignored, stored, wanted))
+    };
+    let stored_for = |step, element: &Value| match prior.view() {
+        View::Set(all) if all.contains(element) => None,
+        View::Set(all) => all.iter().find(|stored| is_respelling(stored, element)),
+        _ => prior.at(&[step]).filter(|stored| is_respelling(stored, element)),
+    };
+    match is_respelling(&prior, wanted) {
+        true => prior.clone(),
+        false => {
+            wanted.map_children(&mut |step, element| stored_for(step, element).unwrap_or(element).clone())
+        }
+    }
 }
 
+/// The value with each string in it tidied.
 pub(super) fn tidy(tidies: &[Tidy], value: &Value) -> Value {
     match value.as_str() {
-        Some(text) if !tidies.is_empty() => {
-            let tidied = tidies.iter().fold(text.to_owned(), |text, tidy| tidy_text(*tidy, &text));
+        _ if tidies.is_empty() => value.clone(),
+        Some(text) => {
+            let tidied = tidies.iter().fold(text.to_owned(), |text, tidy| tidy.apply(&text));
             Value::string(tidied).with_marks(value.marks())
         }
-        _ => value.clone(),
+        None => value.map_children(&mut |_, element| tidy(tidies, element)),
     }
 }
 
-/// A canonical form that is equal for all spellings of one value.
-fn canonical(spelling: Spelling, text: &str) -> String {
+fn are_same(ignored: &[Spelling], stored: &str, written: &str) -> bool {
+    let [stored, written] = &[stored, written]
+        .map(|text| ignored.iter().fold(text.to_owned(), |text, spelling| canonical(*spelling, text)));
+    stored == written || ignored.iter().any(|spelling| is_other_form(*spelling, stored, written))
+}
+
+/// The form that is equal for all spellings of one value, if the spelling has such a form.
+fn canonical(spelling: Spelling, text: String) -> String {
     match spelling {
-        Spelling::Case => tidy_text(Tidy::Lowercase, text),
-        Spelling::OuterSpace => tidy_text(Tidy::OuterSpace, text),
-        Spelling::TrailingDot => tidy_text(Tidy::TrailingDot, text),
-        Spelling::Protocol => tidy_text(Tidy::Protocol, text),
-        Spelling::Json => tidy_text(Tidy::Json, text),
+        Spelling::Case => Tidy::Lowercase.apply(&text),
+        Spelling::OuterSpace => Tidy::OuterSpace.apply(&text),
+        Spelling::TrailingDot => Tidy::TrailingDot.apply(&text),
+        Spelling::Protocol => Tidy::Protocol.apply(&text),
+        Spelling::Location => Tidy::Location.apply(&text),
+        Spelling::Json => Tidy::Json.apply(&text),
         Spelling::Policy if matches!(text.trim(), "" | "{}") => String::new(),
-        Spelling::Policy => rewrite_json(text, |json| canonical_policy("", json)),
+        Spelling::Policy => rewrite_json(&text, |json| canonical_policy("", json)),
         Spelling::ContainerDefinitions => {
-            rewrite_json(text, |json| canonical_containers(tidy_containers(json)))
+            rewrite_json(&text, |json| canonical_containers(tidy_containers(json)))
         }
+        _ => text,
     }
 }
 
-fn tidy_text(tidy: Tidy, text: &str) -> String {
-    match tidy {
-        Tidy::Lowercase => text.to_lowercase(),
-        Tidy::Uppercase => text.to_uppercase(),
-        Tidy::OuterSpace => text.trim().into(),
-        Tidy::TrailingDot => text.strip_suffix('.').filter(|rest| !rest.is_empty()).unwrap_or(text).into(),
-        Tidy::Json => rewrite_json(text, |json| json),
-        Tidy::Policy => version_first(text).unwrap_or_else(|| rewrite_json(text, |json| json)),
-        Tidy::ContainerDefinitions => rewrite_json(text, tidy_containers),
-        Tidy::Protocol => {
-            let lower = text.to_lowercase();
-            PROTOCOLS.iter().find(|(alias, _)| *alias == lower).map_or(lower, |(_, name)| (*name).into())
+/// Compares by a spelling that has no canonical form.
+fn is_other_form(spelling: Spelling, stored: &str, written: &str) -> bool {
+    match spelling {
+        Spelling::NameOfLink => links::last_segment(stored) == written,
+        Spelling::RelativeLink => links::have_one_id(stored, written),
+        Spelling::LastSegment => links::last_segment(stored) == links::last_segment(written),
+        Spelling::ProjectNumber => links::differ_by_project_number(stored, written),
+        Spelling::ImageFamily => links::names_image(stored, written),
+        Spelling::PortRange => stored.split_once('-') == Some((written, written)),
+        Spelling::Duration => duration(stored).is_some_and(|it| Some(it) == duration(written)),
+        Spelling::Quantity => quantity(stored).is_some_and(|it| Some(it) == quantity(written)),
+        _ => false,
+    }
+}
+
+impl Tidy {
+    pub fn apply(self, text: &str) -> String {
+        match self {
+            Self::Lowercase => text.to_lowercase(),
+            Self::Uppercase => text.to_uppercase(),
+            Self::OuterSpace => text.trim().into(),
+            Self::TrailingDot => {
+                text.strip_suffix('.').filter(|rest| !rest.is_empty()).unwrap_or(text).into()
+            }
+            Self::Json => rewrite_json(text, |json| json),
+            Self::Policy => version_first(text).unwrap_or_else(|| rewrite_json(text, |json| json)),
+            Self::ContainerDefinitions => rewrite_json(text, tidy_containers),
+            Self::Protocol => {
+                let lower = text.to_lowercase();
+                PROTOCOLS.iter().find(|(alias, _)| *alias == lower).map_or(lower, |(_, name)| (*name).into())
+            }
+            Self::Location => text.to_lowercase().replace(' ', ""),
+            Self::Sha1 => {
+                hex(&Sha1::digest(BASE64_STANDARD.decode(text).unwrap_or_else(|_| text.into()))).into()
+            }
         }
     }
 }

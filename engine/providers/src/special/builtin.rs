@@ -1,18 +1,18 @@
 //! The provider that is built into the real tools: `terraform_data` and `terraform_remote_state`.
 
-use planscope_syntax::{Diagnostic, Files, decode_text, join_path};
+use planscope_syntax::{Diagnostic, decode_text, join_path};
 use planscope_value::{Attributes, Origin, Refinements, Type, Value};
 use serde_json::Value as Json;
 
-use super::{AttributeValues, Lookup, SpecialCases};
-use crate::InstanceRequest;
+use super::{AttributeValues, Lookup, SpecialCases, store};
 use crate::model::TypeModel;
 use crate::pack::{
-    Behaviour, FieldFacts, PackedType, Presence, Shape, TypeFacts, TypeKind, Verdict, Verdicts,
+    Behaviour, FieldFacts, Nesting, PackedType, Presence, Shape, TypeFacts, TypeKind, Verdict, Verdicts,
 };
-use crate::planning::Planning;
+use crate::planning::{FieldChange, Planning};
 use crate::stand_in::StandIns;
 use crate::values::{get, text, with};
+use crate::{DataFiles, InstanceRequest};
 
 pub(crate) fn type_name(kind: TypeKind) -> Option<&'static str> {
     match kind {
@@ -22,7 +22,8 @@ pub(crate) fn type_name(kind: TypeKind) -> Option<&'static str> {
     }
 }
 
-pub(crate) fn facts(kind: TypeKind, name: &str) -> Option<TypeFacts> {
+/// `with_store` gives `terraform_data` the block of that name, and so an attribute that its objects otherwise lack.
+pub(crate) fn facts(kind: TypeKind, name: &str, with_store: bool) -> Option<TypeFacts> {
     use {PackedType::Dynamic, Presence::*};
     let fields: &[_] = match (kind, name) {
         (TypeKind::Provider, "") => &[],
@@ -50,7 +51,21 @@ pub(crate) fn facts(kind: TypeKind, name: &str) -> Option<TypeFacts> {
         write_only: false,
         behaviour: Behaviour { verdicts: Verdicts::always(verdict(*name)), ..Behaviour::default() },
     };
-    Some(TypeFacts { blocks: vec![fields.iter().map(field).collect()], ..TypeFacts::default() })
+    let mut blocks = vec![fields.iter().map(field).collect::<Vec<_>>()];
+    if with_store && kind == TypeKind::Resource {
+        let shape = Shape::Block { nesting: Nesting::Single, min_items: 0, max_items: 0, block: 0 };
+        blocks[0].insert(fields.len() - 1, FieldFacts { shape, ..field(&("store", Dynamic, Optional)) });
+        let store = vec![
+            FieldFacts { write_only: true, ..field(&("input", Dynamic, Optional)) },
+            field(&("output", Dynamic, Computed)),
+            field(&("replace", PackedType::Bool, Optional)),
+            field(&("sensitive", PackedType::Bool, Optional)),
+            FieldFacts { sensitive: true, ..field(&("sensitive_output", Dynamic, Computed)) },
+            field(&("version", Dynamic, Optional)),
+        ];
+        blocks.insert(0, store);
+    }
+    Some(TypeFacts { blocks, ..TypeFacts::default() })
 }
 
 pub(super) struct Builtin;
@@ -58,6 +73,7 @@ pub(super) struct Builtin;
 impl SpecialCases for Builtin {
     /// Whenever `input` changes, `output` is an unknown of the same type.
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
+        let planned = store::plan(planning, planned);
         let (address, input) = (planning.request.address, get(&planned, "input"));
         let output = Value::unknown(input.ty(), Origin::new(address, "output"));
         match planning.prior {
@@ -70,18 +86,22 @@ impl SpecialCases for Builtin {
         }
     }
 
+    fn verdict(&self, _: &Planning<'_>, change: &FieldChange<'_>, planned: &Value) -> Option<Verdict> {
+        (change.dotted.starts_with("store") && store::replaces(planned)).then_some(Verdict::Replace)
+    }
+
     fn apply(&self, stand_ins: &StandIns<'_>, planned: &Value) -> Value {
         if stand_ins.kind == TypeKind::DataSource {
             let rest = Value::placeholder(format!("{}.outputs", stand_ins.address), stand_ins.assumption);
             return with(planned, [("outputs", Value::open_object(defaults(planned), rest))]);
         }
-        let filled = stand_ins.fill(planned);
+        let filled = stand_ins.fill(&store::apply(stand_ins.request.config, planned));
         with(&filled, [("output", get(&filled, "input").clone().through_provider())])
     }
 
     /// Reads the outputs of a local state file. For another backend, or a file that is not in the workspace, they
     /// are left to be assumed.
-    fn read(&self, _: &TypeModel, request: &InstanceRequest<'_>, files: &dyn Files) -> Lookup {
+    fn read(&self, _: &TypeModel, request: &InstanceRequest<'_>, files: &dyn DataFiles) -> Lookup {
         let path =
             (text(request.config, "backend") == Some("local")).then(|| local_state_path(request.config));
         let Some((bytes, path)) = path.and_then(|path| Some((files.read(&path)?, path))) else {

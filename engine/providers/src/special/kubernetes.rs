@@ -3,6 +3,7 @@ use planscope_value::Value;
 use super::SpecialCases;
 use crate::pack::Verdict;
 use crate::planning::{FieldChange, Planning};
+use crate::units::quantity;
 use crate::values::text;
 
 pub(super) struct Kubernetes;
@@ -21,15 +22,4 @@ impl SpecialCases for Kubernetes {
             None => Verdict::Conditional,
         })
     }
-}
-
-/// Parses a Kubernetes quantity such as `500M` or `1.5Gi`.
-fn quantity(text: &str) -> Option<f64> {
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let (base, unit) = match text[number.len()..].strip_suffix('i') {
-        Some(unit) => (1024_f64, unit),
-        None => (1000_f64, &text[number.len()..]),
-    };
-    let power = ["", "K", "M", "G", "T", "P", "E"].iter().position(|own| *own == unit.replace('k', "K"))?;
-    Some(number.parse::<f64>().ok()? * base.powi(power as i32))
 }

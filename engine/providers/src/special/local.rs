@@ -1,17 +1,17 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use md5::Md5;
-use planscope_syntax::{Diagnostic, Files, join_path};
+use planscope_syntax::{Diagnostic, join_path};
 use planscope_value::{Value, hex};
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
 use super::{AttributeValues, Lookup, SpecialCases, cannot_import, require_one_of};
-use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::planning::Planning;
 use crate::stand_in::StandIns;
 use crate::values::{get, text, with};
+use crate::{DataFiles, InstanceRequest};
 
 pub(super) struct Local;
 
@@ -33,7 +33,7 @@ impl SpecialCases for Local {
 
     /// Reads a file of the workspace. A command is never run and a file outside the workspace is never read, so
     /// those results are left to be assumed.
-    fn read(&self, _: &TypeModel, request: &InstanceRequest<'_>, files: &dyn Files) -> Lookup {
+    fn read(&self, _: &TypeModel, request: &InstanceRequest<'_>, files: &dyn DataFiles) -> Lookup {
         let filename = get(request.config, "filename");
         let Some(path) = filename.as_str().map(|name| join_path("", name)) else { return Ok(None) };
         let Some(bytes) = files.read(&path) else {
@@ -60,7 +60,7 @@ impl SpecialCases for Local {
     }
 }
 
-fn digests(content: &[u8]) -> AttributeValues {
+pub(super) fn digests(content: &[u8]) -> AttributeValues {
     let (sha1, sha256, sha512) = (Sha1::digest(content), Sha256::digest(content), Sha512::digest(content));
     vec![
         ("id", hex(&sha1).into()),

@@ -1,32 +1,54 @@
 //! The behaviour that providers implement in code and that no pack can record: derived values, data sources that
 //! need no cloud, and lookups for `import` blocks.
 
+mod archive;
 mod aws;
 mod azure;
 pub(crate) mod builtin;
+mod cloudinit;
 mod google;
+mod kubectl;
 mod kubernetes;
 mod local;
 mod null;
 mod random;
+mod sdk_set;
+mod store;
 mod time;
 mod tls;
 
+use ecow::EcoString;
 use itertools::Itertools;
-use planscope_syntax::{Diagnostic, Files};
+use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
-use crate::InstanceRequest;
+use crate::manifest::Release;
 use crate::model::TypeModel;
-use crate::pack::Verdict;
+use crate::pack::{TypeKind, Verdict};
 use crate::planning::{FieldChange, Planning};
 use crate::stand_in::StandIns;
+use crate::{DataFiles, InstanceRequest};
 
 /// Values for some attributes of an object, by name.
 pub(crate) type AttributeValues = Vec<(&'static str, Value)>;
 
 /// The attributes that a provider finds without a cloud. With `None`, they are left to be made up.
 pub(crate) type Lookup = Result<Option<AttributeValues>, Diagnostic>;
+
+/// A data source's result that follows from its inputs as the real one does, but is not the same.
+pub(crate) struct Approximation {
+    pub(crate) values: AttributeValues,
+    /// As [`crate::ReadResult::written`].
+    pub(crate) written: Option<(String, Vec<u8>)>,
+}
+
+/// Whether a result in the state, which was read with the same arguments, is what a read would give now.
+pub(crate) enum StoredResult {
+    Holds,
+    Outdated,
+    /// That depends on whether the files at this path have changed, which cannot be told.
+    Unchecked(EcoString),
+}
 
 /// One provider's additions to the general planning steps. By default each hook does nothing.
 pub(crate) trait SpecialCases: Sync {
@@ -55,8 +77,21 @@ pub(crate) trait SpecialCases: Sync {
     }
 
     /// Computes the attributes of a data source that needs no cloud.
-    fn read(&self, _: &TypeModel, _: &InstanceRequest<'_>, _: &dyn Files) -> Lookup {
+    fn read(&self, _: &TypeModel, _: &InstanceRequest<'_>, _: &dyn DataFiles) -> Lookup {
         Ok(None)
+    }
+
+    fn check_stored(&self, _: &InstanceRequest<'_>, _: &dyn DataFiles, _stored: &Value) -> StoredResult {
+        StoredResult::Holds
+    }
+
+    /// The result of a data source for which [`Self::read`] and the state have none.
+    fn approximate(&self, _: &InstanceRequest<'_>, _: &dyn DataFiles) -> Option<Approximation> {
+        None
+    }
+
+    fn may_read_unseen_files(&self, _: TypeKind) -> bool {
+        false
     }
 
     /// The name of the argument that holds the path which [`Self::read`] reads.
@@ -81,10 +116,17 @@ pub(crate) trait SpecialCases: Sync {
 
 pub(crate) struct NoCases;
 
-impl SpecialCases for NoCases {}
+impl SpecialCases for NoCases {
+    fn may_read_unseen_files(&self, _: TypeKind) -> bool {
+        true
+    }
+}
 
 pub(crate) fn of(type_name: &str) -> &'static dyn SpecialCases {
     match type_name.split('_').next() {
+        _ if type_name.ends_with("cloudinit_config") => &cloudinit::CloudInit,
+        _ if type_name == "kubectl_manifest" => &kubectl::Kubectl,
+        _ if type_name == "archive_file" => &archive::Archive,
         Some("aws") => &aws::Aws,
         Some("azurerm") => &azure::Azure,
         Some("google") => &google::Google,
@@ -96,6 +138,16 @@ pub(crate) fn of(type_name: &str) -> &'static dyn SpecialCases {
         Some("tls") => &tls::Tls,
         Some("terraform") => &builtin::Builtin,
         _ => &NoCases,
+    }
+}
+
+/// Whether the effect on resources of changing this argument of the `provider` block is planned.
+pub(crate) fn plans_argument(release: Release, name: &str) -> bool {
+    match release.name {
+        // Only from version 6 does each object record its region.
+        "aws" => name == "default_tags" || name == "region" && release.major() >= 6,
+        "google" => matches!(name, "default_labels" | "project" | "region" | "zone"),
+        _ => false,
     }
 }
 

@@ -10,11 +10,11 @@ pub(crate) mod rng;
 use planscope_value::{AssumptionId, Attributes, Marks, Origin, Type, Value, convert};
 use serde_json::Value as Json;
 
-use crate::TypeKind;
 use crate::model::TypeModel;
 use crate::pack::Presence;
 use crate::schema::{Field, Schema};
 use crate::values::{get, with};
+use crate::{InstanceRequest, TypeKind};
 use rng::SeededRng;
 
 /// How many elements a data source's made-up list of ids or names has.
@@ -24,6 +24,7 @@ pub(crate) struct StandIns<'a> {
     pub(crate) model: &'a TypeModel,
     pub(crate) kind: TypeKind,
     pub(crate) address: &'a str,
+    pub(crate) request: &'a InstanceRequest<'a>,
     pub(crate) generation: u32,
     /// The text that makes this object's stand-ins differ from another object's.
     pub(crate) seed: &'a str,
@@ -193,7 +194,13 @@ impl StandIns<'_> {
                 |(slot, _): &(&str, &str)| slot.starts_with(|letter: char| letter.is_ascii_lowercase());
             match piece.split_once('}').filter(is_slot) {
                 Some((slot, rest)) => {
-                    text.extend(slot.split('|').find_map(|choice| slot_text(choice, object, rng, marks)));
+                    let holder = |choice| match get(object, choice).as_str() {
+                        None if choice == "region" => self.request.provider_config,
+                        _ => object,
+                    };
+                    text.extend(
+                        slot.split('|').find_map(|choice| slot_text(choice, holder(choice), rng, marks)),
+                    );
                     text.push_str(rest);
                 }
                 None => text.extend(["{", piece]),

@@ -10,6 +10,7 @@ mod simulating;
 
 use std::sync::{Arc, LazyLock};
 
+use planscope_providers::manifest::{VersionRequest, source_named};
 use planscope_providers::{Catalog, InstanceRequest, Planned, ResourceType, TypeKind};
 use planscope_value::{AssumptionId, Value};
 use serde_json::{Value as Json, json};
@@ -25,12 +26,18 @@ struct Instance {
 #[cfg(test)]
 impl Instance {
     fn of(kind: TypeKind, name: &str) -> Self {
+        Self::of_major(kind, name, None)
+    }
+
+    fn of_major(kind: TypeKind, name: &str, major: Option<&str>) -> Self {
         static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::embedded);
         let source = match name.split('_').next().unwrap() {
-            "terraform" => "terraform.io/builtin/terraform".to_owned(),
-            provider => format!("hashicorp/{provider}"),
+            "terraform" => "terraform.io/builtin/terraform",
+            provider => source_named(provider).unwrap_or(provider),
         };
-        let ty = CATALOG.provider(&source).resource_type(kind, name).unwrap();
+        let request =
+            VersionRequest { locked: major.map(|major| format!("{major}.0.0")), ..Default::default() };
+        let ty = CATALOG.candidates(source, &request)[0].resource_type(kind, name).unwrap();
         Self { ty, provider_config: Value::from_json(&json!({ "region": "eu-west-1" })) }
     }
 
@@ -45,7 +52,12 @@ impl Instance {
     }
 
     fn request<'a>(&'a self, config: &'a Value) -> InstanceRequest<'a> {
-        InstanceRequest { address: "it.this", config, provider_config: &self.provider_config }
+        InstanceRequest {
+            address: "it.this",
+            config,
+            provider_config: &self.provider_config,
+            is_prior_recorded: false,
+        }
     }
 
     fn plan(&self, prior: Option<&Value>, written: Json) -> Planned {
@@ -53,7 +65,9 @@ impl Instance {
     }
 
     fn apply(&self, written: Json) -> Value {
-        self.ty.simulate_apply("it.this", &self.plan(None, written).value, 0, ASSUMED)
+        let config = self.config(written);
+        let request = self.request(&config);
+        self.ty.simulate_apply(&request, &self.ty.plan(&request, None).value, 0, ASSUMED)
     }
 
     /// Describes in a few words what happens when the arguments on top of `base` change from `before` to `after`.

@@ -1,5 +1,6 @@
+use planscope_providers::DataFiles;
 use planscope_providers::{ReadResult, TypeKind};
-use planscope_syntax::{Diagnostic, MemoryFiles};
+use planscope_syntax::{Diagnostic, Files, MemoryFiles};
 use planscope_value::Value;
 use serde_json::{Value as Json, json};
 
@@ -15,7 +16,9 @@ fn read_again(name: &str, written: Json, stored: Option<Json>) -> Result<ReadRes
     let state = r#"{"outputs":{"ids":{"value":["a"],"type":["list","string"]}}}"#;
     let files = MemoryFiles::from_iter([("ok.txt", "ok\n"), ("hub.tfstate", state)]);
     let stored = stored.map(|stored| source.ty.read_state(&Value::from_json(&stored)));
-    source.ty.read(&source.request(&source.config(written)), &files, stored.as_ref(), &mut || ASSUMED)
+    source
+        .ty
+        .read(&source.request(&source.config(written)), &Workspace(files), stored.as_ref(), &mut || ASSUMED)
 }
 
 #[test]
@@ -73,4 +76,22 @@ fn a_state_from_another_version_keeps_what_fits() {
         ["id", "gone", "tags"].map(|name| shown(&stored, name)),
         [json!("vpc-1"), Json::Null, Json::Null]
     );
+}
+
+struct Workspace(MemoryFiles);
+
+impl Files for Workspace {
+    fn read(&self, path: &str) -> Option<std::borrow::Cow<'_, [u8]>> {
+        self.0.read(path)
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        self.0.list(folder)
+    }
+}
+
+impl DataFiles for Workspace {
+    fn sha256(&self, _: &str) -> Option<ecow::EcoString> {
+        None
+    }
 }

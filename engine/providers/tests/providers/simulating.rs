@@ -24,7 +24,15 @@ fn a_stand_in_is_marked_and_depends_on_address_and_generation() {
     let vpc = Instance::resource("aws_vpc");
     let planned = vpc.plan(None, json!({})).value;
     let id = |address, generation| {
-        vpc.ty.simulate_apply(address, &planned, generation, ASSUMED).attribute("id").unwrap()
+        vpc.ty
+            .simulate_apply(
+                &planscope_providers::InstanceRequest { address, ..vpc.request(&planned) },
+                &planned,
+                generation,
+                ASSUMED,
+            )
+            .attribute("id")
+            .unwrap()
     };
     assert!(id("a", 0).as_str().unwrap().starts_with("vpc-0"));
     assert_eq!(id("a", 0).marks().assumptions(), [ASSUMED]);

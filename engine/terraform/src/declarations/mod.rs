@@ -29,8 +29,8 @@ pub(crate) struct Declarations<'c> {
     entries: Vec<Declaration<'c>>,
     /// A module call's name leads to its `ModuleEnd` or, if it is closed, to its `RemoteModule`.
     by_name: FxHashMap<(ModuleId, Item), DeclarationId>,
-    /// The `import` blocks by the resource that they import into. The key is `None` if that resource is not declared.
-    imports: FxHashMap<Option<DeclarationId>, Vec<&'c Import>>,
+    /// The `import` blocks with their modules, by the resource that they import into. The key is `None` if that resource is not declared.
+    imports: FxHashMap<Option<DeclarationId>, Vec<(ModuleId, &'c Import)>>,
     undeclared: Vec<undeclared::Undeclared>,
 }
 
@@ -176,7 +176,10 @@ impl<'c> Declarations<'c> {
         self.find(self.configuration.find(&address.module)?.id, address.item())
     }
 
-    pub(crate) fn imports_into(&self, id: Option<DeclarationId>) -> impl Iterator<Item = &'c Import> {
+    pub(crate) fn imports_into(
+        &self,
+        id: Option<DeclarationId>,
+    ) -> impl Iterator<Item = (ModuleId, &'c Import)> {
         self.imports.get(&id).into_iter().flatten().copied()
     }
 
@@ -246,6 +249,9 @@ impl<'c> std::ops::Index<DeclarationId> for Declarations<'c> {
         &self.entries[id.index()]
     }
 }
+
+/// What an action calls the resource that triggers it. Anywhere else it is the name of a resource type.
+pub(crate) const CALLER: &str = "caller";
 
 /// Reads a reference as `flavor` does: to Terraform, `tofu.workspace` is a resource of type `tofu`.
 pub(crate) fn subject_in(flavor: Flavor, subject: Subject) -> Subject {

@@ -11,7 +11,7 @@ use planscope_syntax::{Diagnostic, Span};
 
 use super::undeclared::Undeclared;
 
-use super::{DeclarationId, Declarations, Kind, Use, self_reference, subject_in};
+use super::{CALLER, DeclarationId, Declarations, Kind, Use, self_reference, subject_in};
 use crate::decode::iterator_name;
 
 /// Collects the uses of one declaration.
@@ -28,18 +28,19 @@ pub(super) struct Resolver<'a, 'c> {
     iterators: Vec<(EcoString, Span)>,
 }
 
-/// Which of `count`, `each` and `self` an expression may use.
+/// Which of `count`, `each`, `self` and `caller` an expression may use.
 #[derive(Default, Clone, Copy)]
 pub(super) struct Allowed {
     count: bool,
     pub(super) each: bool,
     pub(super) itself: bool,
+    pub(super) caller: bool,
 }
 
 impl Allowed {
     pub(super) fn of(repetition: &Repetition) -> Self {
         let count = matches!(repetition, Repetition::Count(_));
-        Self { count, each: matches!(repetition, Repetition::ForEach(_)), itself: false }
+        Self { count, each: matches!(repetition, Repetition::ForEach(_)), ..Self::default() }
     }
 }
 
@@ -90,6 +91,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
                 .filter_map(|call| call.arguments.get(1));
             for traversal in expr.references() {
                 if self.iterators.iter().any(|(name, _)| *name == traversal.root.text)
+                    || self.allowed.caller && traversal.root.text == CALLER
                     || types.clone().any(|ty| ty.span.contains(traversal.root.span))
                 {
                     continue;

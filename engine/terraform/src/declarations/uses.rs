@@ -1,7 +1,8 @@
 //! Which expressions of each kind of declaration count as its references.
 
 use planscope_address::{Item, Reference};
-use planscope_config::{Condition, ModuleCall, ModuleId, ProviderRef, Repetition, Resource};
+use planscope_config::{Condition, ModuleCall, ProviderRef, Repetition, Resource};
+use planscope_eval::Flavor;
 use planscope_plan::EdgeKind;
 use planscope_syntax::Diagnostic;
 
@@ -20,12 +21,19 @@ pub(super) fn resolve_all(declarations: &mut Declarations<'_>, diagnostics: &mut
 
 /// Makes each resource wait for whatever the `import` blocks that target it refer to.
 fn resolve_imports(declarations: &mut Declarations<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    for import in &declarations.configuration.root().module.imports {
-        let target = declarations.find_resource(&import.to.config());
-        declarations.imports.entry(target).or_default().push(import);
+    let configuration = declarations.configuration;
+    let modules = configuration
+        .modules
+        .iter()
+        .filter(|it| it.parent.is_none() || configuration.flavor == Flavor::Terraform);
+    for (node, import) in
+        modules.flat_map(|node| node.module.imports.iter().map(move |import| (node, import)))
+    {
+        let target = declarations.find_resource(&import.to.config_within(&node.path));
+        declarations.imports.entry(target).or_default().push((node.id, import));
         let Some(id) = target else { continue };
         let mut resolver = Resolver::new(declarations, id, diagnostics);
-        resolver.module = ModuleId::ROOT;
+        resolver.module = node.id;
         resolver.exprs(&import.for_each, EdgeKind::Import);
         resolver.allowed.each = import.for_each.is_some();
         resolver.exprs(import.id.iter().chain(&import.identity).chain(import.to.keys()), EdgeKind::Import);
@@ -74,6 +82,7 @@ impl<'c> Resolver<'_, 'c> {
             Kind::Action(action) => {
                 self.repetition(&action.repetition);
                 self.provider(&action.provider);
+                self.allowed.caller = true;
                 self.body(&action.body, EdgeKind::Reference);
             }
             Kind::Check(check) => {
@@ -101,6 +110,8 @@ impl<'c> Resolver<'_, 'c> {
     fn resource(&mut self, resource: &'c Resource) {
         let lifecycle = &resource.lifecycle;
         self.check = resource.check.as_ref();
+        // It also guards instances that are gone, so it cannot use `count` or `each`.
+        self.exprs(lifecycle.prevent_destroy.iter().map(|it| &it.expr), EdgeKind::Reference);
         self.repetition(&resource.repetition);
         self.body(&resource.body, EdgeKind::Reference);
         self.depends_on(&resource.depends_on);

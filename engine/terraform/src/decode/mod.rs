@@ -12,6 +12,7 @@ use ecow::EcoString;
 use itertools::Itertools;
 use planscope_config::block_name;
 use planscope_eval::{Bindings, Scope};
+use planscope_providers::manifest::Fit;
 use planscope_providers::{Attribute, Schema};
 use planscope_syntax::hcl::{self, Body, Name};
 use planscope_syntax::{Diagnostic, Span};
@@ -22,7 +23,7 @@ pub(crate) use self::dynamic::{entries, iterator_name};
 use self::foreign::ForeignArguments;
 pub(crate) use self::json::with_blocks;
 use crate::guesses::in_place_of_guess;
-use crate::versions::as_version_warning;
+use crate::versions::excused;
 
 /// The schema to decode against, and how strictly.
 #[derive(Clone, Copy)]
@@ -31,17 +32,16 @@ pub(crate) struct DecodeRules<'a> {
     pub(crate) schema: Option<&'a Arc<Schema>>,
     /// Whether the arguments are stored in the state, which must hold no ephemeral value.
     pub(crate) is_stored: bool,
-    /// Whether the configuration asks for another major version of the provider than the schema's. A mismatch
-    /// with the schema is then only a warning.
-    pub(crate) is_other_version: bool,
+    /// Unless the schema is the provider's whole one, a mismatch with it is only a warning.
+    pub(crate) fit: Fit,
     /// Whether the object keeps the arguments that do not fit the schema, so that an edit to one shows in the plan.
     pub(crate) keeps_foreign: bool,
 }
 
 impl<'a> DecodeRules<'a> {
     /// The rules for a provider's or an action's arguments, which are never stored.
-    pub(crate) fn unstored(schema: Option<&'a Arc<Schema>>, is_other_version: bool) -> Self {
-        Self { schema, is_stored: false, is_other_version, keeps_foreign: false }
+    pub(crate) fn unstored(schema: Option<&'a Arc<Schema>>, fit: Fit) -> Self {
+        Self { schema, is_stored: false, fit, keeps_foreign: false }
     }
 }
 
@@ -143,7 +143,7 @@ impl Decoder<'_> {
     /// The value for an argument that does not fit the schema. It is null for another version of the
     /// provider, because an unknown would show as a change in every plan.
     fn misfit(&self, ty: &Type) -> Value {
-        if self.rules.is_other_version { Value::null(ty.without_optional()) } else { failed(ty) }
+        if self.rules.fit != Fit::Whole { Value::null(ty.without_optional()) } else { failed(ty) }
     }
 
     fn evaluate(&mut self, written: &hcl::Attribute, is_write_only: bool, scope: &Bindings<'_>) -> Value {
@@ -200,7 +200,7 @@ impl Decoder<'_> {
 
     /// Reports that the body does not fit the schema.
     fn mismatch(&mut self, error: Diagnostic) {
-        self.diagnostics.push(if self.rules.is_other_version { as_version_warning(error) } else { error });
+        self.diagnostics.push(excused(error, self.rules.fit));
     }
 }
 

@@ -5,6 +5,7 @@ mod index;
 mod moves;
 pub(crate) mod recorded;
 mod statements;
+mod upgrade;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use rustc_hash::FxHashMap;
 use self::calls::PriorCalls;
 pub(crate) use self::moves::implied_module_move;
 pub(crate) use self::recorded::read;
+pub(crate) use self::upgrade::OtherVersion;
 use crate::filter::Filter;
 use crate::lineage::{Lineage, VertexId};
 use crate::types::ProviderTypes;
@@ -31,6 +33,8 @@ pub(crate) struct PriorState {
     /// The root outputs. A sensitive one has the mark on its whole value.
     pub(crate) outputs: BTreeMap<EcoString, Value>,
     pub(crate) lineage: Lineage,
+    /// The release that wrote the state file. Empty without one.
+    pub(crate) tool_version: EcoString,
     /// Before's calls of remote modules. A state file does not record them.
     pub(crate) calls: PriorCalls,
 }
@@ -47,10 +51,8 @@ pub(crate) struct PriorObject {
     pub(crate) tainted: bool,
     pub(crate) create_before_destroy: bool,
     pub(crate) skip_destroy: bool,
-    /// All the attributes in the state file, if another major version of the provider may have written them.
-    pub(crate) recorded: Option<Value>,
-    /// The attributes that the provider's schema has, but the version that wrote the state file did not.
-    pub(crate) unrecorded: Vec<EcoString>,
+    /// Set if another version of the provider stored the object, or may have.
+    pub(crate) other_version: Option<Box<OtherVersion>>,
     // The fields below are set only by a simulated apply.
     /// The marks of each `count` or `for_each` on the way to the object, outermost first. Empty unless one is a guess.
     pub(crate) expansion_marks: Vec<Marks>,
@@ -75,8 +77,7 @@ impl PriorObject {
             tainted: false,
             create_before_destroy: false,
             skip_destroy: false,
-            recorded: None,
-            unrecorded: Vec::new(),
+            other_version: None,
             expansion_marks: Vec::new(),
             create_before_destroy_span: None,
             replacements: 0,
@@ -105,7 +106,7 @@ impl PriorState {
     pub(crate) fn apply_moves(
         &mut self,
         configuration: &Configuration,
-        types: &ProviderTypes<'_>,
+        types: &ProviderTypes,
         filter: &Filter,
         diagnostics: &mut Vec<Diagnostic>,
     ) {

@@ -37,7 +37,7 @@ impl Run<'_, '_> {
         match self.inputs.prior {
             Prior::Nothing => PriorState::default(),
             Prior::State { path, text } => match &*self.parse_state(text) {
-                Ok(state) => prior::read(state, after, &self.types),
+                Ok(state) => prior::read(state, &self.types),
                 Err(error) => {
                     let detail = format!("{path}: {}", error.detail).into();
                     self.plan.diagnostics.push(Diagnostic { detail, ..error.clone() });
@@ -45,7 +45,8 @@ impl Run<'_, '_> {
                 }
             },
             Prior::Before(files) => {
-                let state = self.recall(after).unwrap_or_else(|| self.simulate(files, after));
+                let mut state = self.recall(after).unwrap_or_else(|| self.simulate(files, after));
+                self.before.iter().for_each(|before| state.upgrade(&before.types, &self.types));
                 let (options, before) = (self.inputs.options, self.before.iter());
                 self.plan
                     .diagnostics
@@ -72,7 +73,7 @@ impl Run<'_, '_> {
     fn recall(&mut self, after: &Configuration) -> Option<PriorState> {
         let (conditions, simulated) = self.session.cache.as_ref()?.simulated.as_ref()?;
         let configuration = &simulated.evaluated.configuration;
-        if *conditions != CacheKey::new(self.inputs.options, configuration, after) {
+        if *conditions != CacheKey::new(self.inputs.options, configuration, after, &self.types) {
             return None;
         }
         for source in &simulated.sources {
@@ -82,7 +83,6 @@ impl Run<'_, '_> {
         self.plan.has_syntax_errors |= configuration.has_syntax_errors;
         self.plan.diagnostics.extend_from_slice(&simulated.errors);
         self.assumptions.restore(&simulated.assumptions);
-        self.types.restore(&simulated.providers);
         self.before = Some(simulated.evaluated.clone());
         Some(simulated.state.clone())
     }
@@ -108,9 +108,8 @@ impl Run<'_, '_> {
                 reads: self.reads.to_vec().into_iter().filter(|read| read.side == Side::Before).collect(),
                 errors,
                 assumptions: self.assumptions.clone(),
-                providers: self.types.snapshot(),
             };
-            let conditions = CacheKey::new(self.inputs.options, &evaluated.configuration, after);
+            let conditions = CacheKey::new(self.inputs.options, &evaluated.configuration, after, &self.types);
             cache.simulated = Some((conditions, simulated));
         }
         self.before = Some(evaluated);
@@ -120,9 +119,11 @@ impl Run<'_, '_> {
     fn apply_to_nothing(&mut self, files: &dyn Files, after: &Configuration) -> (PriorState, Evaluated) {
         let mut configuration = self.load(files, Side::Before, self.inputs.options.before_variables.clone());
         configuration.confine(&after.fetched_names());
+        let types = self.types.for_before(&configuration);
         let outline = self.outline(&configuration);
         let context = WalkContext {
             files,
+            types: &types,
             request: &PlanRequest::default(),
             phase: Phase::Apply,
             fallback_inputs: Some(&after.inputs),
@@ -140,9 +141,9 @@ impl Run<'_, '_> {
             objects: walked.applied,
             outputs: walked.applied_outputs,
             lineage: walked.lineage,
-            calls: PriorCalls::default(),
+            ..PriorState::default()
         };
-        (state, Evaluated { configuration, values: walked.values, budget: walked.budget })
+        (state, Evaluated { configuration, types, values: walked.values, budget: walked.budget })
     }
 }
 

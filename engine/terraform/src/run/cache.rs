@@ -13,7 +13,8 @@ use planscope_value::{Type, Value};
 use crate::Options;
 use crate::assumptions::Assumptions;
 use crate::prior::PriorState;
-use crate::types::UsedProviders;
+use crate::types::ProviderTypes;
+use crate::versions::VersionRequests;
 use crate::walk::Evaluated;
 
 /// The prior state of the last plan, kept so that an edit to After does not compute it again.
@@ -36,10 +37,17 @@ pub(super) struct CacheKey {
     borrowed_inputs: Vec<(EcoString, Value, Type, InputOrigin)>,
     /// What After has fetched, which is confined in Before too.
     fetched: BTreeSet<String>,
+    /// See [`ProviderTypes::choices`].
+    versions: (VersionRequests, bool),
 }
 
 impl CacheKey {
-    pub(super) fn new(options: &Options, before: &Configuration, after: &Configuration) -> Self {
+    pub(super) fn new(
+        options: &Options,
+        before: &Configuration,
+        after: &Configuration,
+        types: &ProviderTypes,
+    ) -> Self {
         let variables = &before.root().module.variables;
         let is_borrowed = |name: &EcoString| {
             variables.get(name).is_some_and(|variable| options.requires(variable))
@@ -52,6 +60,7 @@ impl CacheKey {
                 .map(|(name, Input { value, origin })| (name.clone(), value.clone(), value.ty(), *origin))
                 .collect(),
             fetched: after.fetched_names(),
+            versions: types.choices(),
         }
     }
 }
@@ -64,5 +73,4 @@ pub(super) struct SimulatedBefore {
     pub(super) reads: Vec<FileRead>,
     pub(super) errors: Vec<Diagnostic>,
     pub(super) assumptions: Assumptions,
-    pub(super) providers: UsedProviders,
 }

@@ -59,8 +59,7 @@ impl Provenance for PlanRecord {
     }
 
     fn try_moves(&self, plan: &Plan, files: &dyn Files, blocks: &str) -> Option<MoveTrial> {
-        let configuration = &self.after.configuration;
-        Some(self.checkpoint.try_moves(configuration, &plan.sources, files, &self.catalog, blocks))
+        Some(self.checkpoint.try_moves(&self.after, &plan.sources, files, &self.catalog, blocks))
     }
 
     fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>> {

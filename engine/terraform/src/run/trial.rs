@@ -1,6 +1,5 @@
 //! Plans again with extra `moved` blocks, so that suggested moves can be checked before they are offered.
 
-use planscope_config::Configuration;
 use planscope_plan::MoveTrial;
 use planscope_providers::Catalog;
 use planscope_syntax::{FileId, Files, Sources};
@@ -8,6 +7,7 @@ use planscope_syntax::{FileId, Files, Sources};
 use super::Run;
 use crate::assumptions::Assumptions;
 use crate::prior::PriorState;
+use crate::walk::Evaluated;
 use crate::{Inputs, Options, Prior, Session, walk};
 
 /// The state of a run just before it planned After.
@@ -20,16 +20,16 @@ pub(super) struct Checkpoint {
 impl Checkpoint {
     pub(super) fn try_moves(
         &self,
-        configuration: &Configuration,
+        after: &Evaluated,
         sources: &Sources,
         files: &dyn Files,
         catalog: &Catalog,
         blocks: &str,
     ) -> MoveTrial {
-        let (configuration, mut prior) = (configuration.with_moved_blocks(blocks), self.prior.clone());
+        let (configuration, mut prior) = (after.configuration.with_moved_blocks(blocks), self.prior.clone());
         let inputs = Inputs { files, prior: Prior::Nothing, catalog, options: &self.options };
         let mut run = Run::new(&inputs, Session::default(), configuration.flavor);
-        run.assumptions = self.assumptions.clone();
+        (run.assumptions, run.types) = (self.assumptions.clone(), after.types.clone());
         let outline = run.prepare_walk(&configuration, &mut prior);
         let walked = walk::walk(walk::WalkContext { sources, ..run.context(&outline) }, prior, run.budget());
 

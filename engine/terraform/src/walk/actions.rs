@@ -10,8 +10,8 @@ use planscope_value::{Type, Value, convert};
 
 use super::scope::EvalSite;
 use super::values::InstanceId;
-use super::{Walk, WalkContext};
-use crate::declarations::{DeclarationId, Kind};
+use super::{Walk, WalkContext, unknown};
+use crate::declarations::{CALLER, DeclarationId, Kind};
 use crate::decode::DecodeRules;
 use crate::outcome::PlannedChange;
 
@@ -35,16 +35,26 @@ impl Walk<'_> {
         action: &config::Action,
         instance: InstanceId,
     ) -> Result<(), Diagnostic> {
-        let source = &action.provider.source;
-        let action_type = self.types.of_block(source, &action.address).map_err(|it| it.at(action.header))?;
-        let rules = DecodeRules::unstored(action_type.schema(), self.wants_other_version(source));
+        self.types.of_block(&action.provider.source, &action.address).map_err(|it| it.at(action.header))?;
         let expansion = self.expand(instance, &action.repetition, action.header);
+        let caller = unknown(Type::Dynamic, CALLER);
         let configs = expansion.repeats.iter().map(|repeat| {
-            self.decode(&action.body, action.header, rules, EvalSite::repeated(instance, repeat))
+            self.action_config(action, EvalSite::repeated(instance, repeat).with_caller(&caller))
         });
         self.values.set(instance, id, Value::tuple(configs.collect::<Result<Vec<_>, _>>()?));
         self.values.set_expansion(instance, id, expansion);
         Ok(())
+    }
+
+    fn action_config(&self, action: &config::Action, place: EvalSite<'_>) -> Result<Value, Diagnostic> {
+        let source = &action.provider.source;
+        let action_type = self.types.of_object(source, &action.address);
+        self.decode(
+            &action.body,
+            action.header,
+            DecodeRules::unstored(action_type.schema(), self.types.fit(source)),
+            place,
+        )
     }
 
     pub(super) fn invoke_actions(&mut self) {
@@ -110,8 +120,10 @@ impl Walk<'_> {
             for (list_index, entry) in trigger.actions.iter().enumerate() {
                 let resource = planned.change.address.clone();
                 let trigger = Some(LifecycleTrigger { resource, event, block_index, list_index, on_failure });
+                let is_destroy = matches!(event, TriggerEvent::BeforeDestroy | TriggerEvent::AfterDestroy);
+                let caller = if is_destroy { &planned.change.before } else { &planned.change.after };
                 runs.extend(
-                    self.listed_run(entry, instance, place)?.map(|run| Invocation { trigger, ..run }),
+                    self.listed_run(entry, instance, place, caller)?.map(|run| Invocation { trigger, ..run }),
                 );
             }
         }
@@ -138,6 +150,7 @@ impl Walk<'_> {
         entry: &ActionRef,
         instance: InstanceId,
         place: EvalSite<'_>,
+        caller: &Value,
     ) -> Result<Option<Invocation>, Diagnostic> {
         let id = self.declarations.find(self.values[instance].module, Item::Resource(entry.action.clone()));
         let Some(id) =
@@ -152,7 +165,14 @@ impl Walk<'_> {
                 .at(entry.span)
                 .with_hint("Give a key that the action's count or for_each has.")
         };
-        self.run(id, instance, &key).map(Some).ok_or_else(missing)
+        let mut run = self.run(id, instance, &key).ok_or_else(missing)?;
+        // Arguments that use `caller` were unknown until now.
+        if let (Kind::Action(action), false) = (self.declarations[id].kind, run.config.is_wholly_known()) {
+            let repeat = self.values.expansion(instance, id).and_then(|expansion| expansion.find(&key));
+            run.config =
+                self.action_config(action, EvalSite::repeated(instance, repeat).with_caller(caller))?;
+        }
+        Ok(Some(run))
     }
 
     fn run(&self, id: DeclarationId, instance: InstanceId, key: &InstanceKey) -> Option<Invocation> {

@@ -47,7 +47,8 @@ fn names(text: &str, path: &str) -> bool {
 
 impl Files for WalkScope<'_> {
     fn read(&self, path: &str) -> Option<Cow<'_, [u8]>> {
-        self.may_read(path).then(|| self.mounted().read(path))?
+        let written = self.world.values.written_files.borrow().get(path).cloned();
+        written.map(Cow::Owned).or_else(|| self.may_read(path).then(|| self.mounted().read(path))?)
     }
 
     fn peek(&self, path: &str) -> Option<Cow<'_, [u8]>> {

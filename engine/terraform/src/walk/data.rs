@@ -4,10 +4,11 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
+use ecow::EcoString;
 use planscope_address::{Item, ResourceMode};
-use planscope_eval::{AbsentFile, Scope};
-use planscope_plan::{Action, Address, AssumptionKind, Change, ChangeReason};
-use planscope_providers::InstanceRequest;
+use planscope_eval::{AbsentFile, Scope, file_sha256, list_files};
+use planscope_plan::{Action, Address, AssumptionKind, BlindSpot, BlindSpotKind, Change, ChangeReason};
+use planscope_providers::{DataFiles, InstanceRequest, ReadResult};
 use planscope_syntax::{Diagnostic, FileUse, Files, Severity, Span, join_path};
 use planscope_value::{Marks, Path, Value, convert};
 
@@ -35,7 +36,14 @@ impl Walk<'_> {
         if let Some(grounds) = awaited.and_then(|awaited| self.doubts.updates.get(awaited)).cloned() {
             self.doubts.updates.insert(subject.plan_address.text().clone(), grounds);
         }
-        let result = deferral.is_none().then(|| self.read(subject, &request, stored.as_ref()));
+        let mut unchecked = None;
+        let result =
+            deferral.is_none().then(|| self.read(subject, &request, stored.as_ref(), &mut unchecked));
+        if let Some(path) = unchecked.filter(|_| self.plans_changes()) {
+            let path = if config.holds_secret() { "its source".into() } else { path };
+            let (kind, address) = (BlindSpotKind::UncomparedArchive { path }, subject.plan_address.clone());
+            self.results.blind_spots.push(BlindSpot::new(address, kind, Some(block.resource.header)));
+        }
         let result = result.and_then(|result| result.map_err(|error| self.refuse_read(subject, error)).ok());
         let value = result.unwrap_or_else(|| block.resource_type.deferred_read(&request));
 
@@ -69,11 +77,12 @@ impl Walk<'_> {
     }
 
     /// Takes the instance's result from the prior state, with its previous address if it has moved.
-    fn take_stored(&mut self, subject: &ResourceInstance<'_>) -> (Option<Value>, Option<Address>) {
+    fn take_stored(&mut self, subject: &ResourceInstance<'_>) -> (Option<PriorObject>, Option<Address>) {
         let Some(object) = self.prior.take(&subject.address) else { return (None, None) };
-        let previous_address = object.previous_address.filter(|previous| *previous != subject.address);
+        let previous_address =
+            object.previous_address.clone().filter(|previous| *previous != subject.address);
         // A simulated result is dropped: it is a stand-in, which this side makes again from its own arguments.
-        (object.source.is_none().then_some(object.value), previous_address.as_ref().map(Address::from))
+        (object.source.is_none().then_some(object), previous_address.as_ref().map(Address::from))
     }
 
     /// Stores the result in the simulated state, where moves and partial plans expect to find it.
@@ -89,7 +98,8 @@ impl Walk<'_> {
         &self,
         subject: &ResourceInstance<'_>,
         request: &InstanceRequest<'_>,
-        stored: Option<&Value>,
+        stored: Option<&PriorObject>,
+        unchecked_path: &mut Option<EcoString>,
     ) -> Result<Value, Diagnostic> {
         let block = subject.block;
         let key = self.assumptions.key_of_read(&subject.plan_address, &self.declarations[block.id].address);
@@ -101,19 +111,34 @@ impl Walk<'_> {
         let files =
             WatchedFiles { scope: &scope, header: block.resource.header, met_withheld: Cell::new(false) };
         let mut read_with = |config: &Value| {
-            block.resource_type.read(&InstanceRequest { config, ..*request }, &files, stored, &mut assume)
+            let request = &InstanceRequest { config, ..*request };
+            let mut read = |stored| block.resource_type.read(request, &files, stored, &mut assume);
+            let ReadResult { value: result, written, unchecked, .. } =
+                read(stored.map(|object| &object.value))?;
+            self.values.written_files.borrow_mut().extend(written);
+            *unchecked_path = unchecked;
+            let added = stored.map(PriorObject::added_by_upgrade).filter(|names| !names.is_empty());
+            let Some(added) = added else { return Ok(result) };
+            // The stored result is from a version that lacked these attributes.
+            let fresh = read(None)?.value;
+            Ok(result.map_children(&mut |step, part| {
+                step.name()
+                    .filter(|it| added.contains(it))
+                    .and_then(|it| fresh.get(it))
+                    .unwrap_or(part)
+                    .clone()
+            }))
         };
-        let read = read_with(config).or_else(|error| {
+        let read = read_with(config).or_else(|error: Diagnostic| {
             // The read may have failed only on a stand-in for a secret, so try again with a placeholder.
             let guessed = with_secrets_guessed(config).and_then(|it| convert(&it, &config.ty()).ok());
             guessed.and_then(|config| read_with(&config).ok()).ok_or(error)
         });
-        let read = read.map(|read| read.value);
         let value = match (self.assumptions.given(key), read) {
             (Some(given), read) => {
                 let base = read.unwrap_or_else(|_| {
                     let deferred = block.resource_type.deferred_read(request);
-                    block.resource_type.simulate_apply(&subject.plan_address, &deferred, 0, assume())
+                    block.resource_type.simulate_apply(request, &deferred, 0, assume())
                 });
                 let id = assume();
                 let refuse = |detail| {
@@ -200,8 +225,18 @@ impl Files for WatchedFiles<'_> {
         bytes
     }
 
+    fn peek(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        self.scope.files().peek(path)
+    }
+
     fn list(&self, folder: &str) -> Option<Vec<String>> {
-        self.scope.files().list(folder)
+        list_files(folder, self.scope)
+    }
+}
+
+impl DataFiles for WatchedFiles<'_> {
+    fn sha256(&self, path: &str) -> Option<EcoString> {
+        file_sha256(path, self.scope, self.header)
     }
 }
 

@@ -61,10 +61,12 @@ impl Walk<'_> {
     ) -> Option<Vec<MayReplace>> {
         let is_unrecorded = |path: &Path| {
             let name = path.first().and_then(PathStep::name);
-            prior.zip(name).is_some_and(|(object, name)| object.unrecorded.contains(name))
+            prior.zip(name).is_some_and(|(object, name)| {
+                object.lacks(name) && nearest_part(before, &path[..1]).is_blank()
+            })
         };
         let doubt = |path: &Path| {
-            let doubt = if prior.is_some_and(|object| object.recorded.is_some()) || is_unrecorded(path) {
+            let doubt = if prior.is_some_and(PriorObject::is_of_unknown_version) || is_unrecorded(path) {
                 Doubt::OtherVersion
             } else {
                 let (old, new) = (&nearest_part(before, path), &nearest_part(after, path));
@@ -110,7 +112,7 @@ impl Walk<'_> {
         let Some(grounds) = self.doubt_about_key(block.id, object) else { return false };
         let kind = BlindSpotKind::DoubtfulDelete { assumptions: self.assumptions.keys_of(&grounds) };
         let address = (&object.address).into();
-        self.results.doubtful_deletes.push(BlindSpot::new(address, kind, Some(block.resource.header)));
+        self.results.blind_spots.push(BlindSpot::new(address, kind, Some(block.resource.header)));
         // A partial plan lists all the objects that it leaves alone in `keep_untouched`.
         if !self.request.filter.is_partial() {
             self.reads.push((object.address.clone(), self.planned_removal(object, None, None).change));

@@ -1,8 +1,8 @@
 //! Plans `import` blocks, which make an instance start from an object that exists already.
 
 use ecow::{EcoString, eco_format};
-use planscope_address::{AbsInstance, InstanceKey, ModuleInstance};
-use planscope_config::Import;
+use planscope_address::{AbsInstance, InstanceKey};
+use planscope_config::{Import, ModuleId};
 use planscope_eval::Flavor;
 use planscope_plan::{self as plan, AssumptionKind, Mode};
 use planscope_providers::{InstanceRequest, ResourceType};
@@ -24,24 +24,41 @@ impl Walk<'_> {
     pub(super) fn imports_into(&mut self, id: DeclarationId) -> Imports {
         let mut imports = Imports::new();
         if self.request.mode == Mode::Normal {
-            for import in self.context.declarations.imports_into(Some(id)) {
-                self.add_imports(import, &mut imports).unwrap_or_else(|error| self.report(error));
+            for (module, import) in self.context.declarations.imports_into(Some(id)) {
+                self.add_imports(module, import, &mut imports).unwrap_or_else(|error| self.report(error));
             }
         }
         imports
     }
 
-    fn add_imports(&self, import: &Import, imports: &mut Imports) -> Result<(), Diagnostic> {
+    /// Adds what the block asks for in each instance of its module.
+    fn add_imports(
+        &self,
+        module: ModuleId,
+        import: &Import,
+        imports: &mut Imports,
+    ) -> Result<(), Diagnostic> {
+        let instances =
+            self.values.instances_of(module).into_iter().filter(|&it| !self.values[it].repeat.is_ghost);
+        instances.into_iter().try_for_each(|instance| self.add_imports_in(instance, import, imports))
+    }
+
+    fn add_imports_in(
+        &self,
+        instance: InstanceId,
+        import: &Import,
+        imports: &mut Imports,
+    ) -> Result<(), Diagnostic> {
         let repeats = match &import.for_each {
-            Some(expr) => self.import_repeats(InstanceId::ROOT, expr)?,
+            Some(expr) => self.import_repeats(instance, expr)?,
             None => vec![Repeat::default()],
         };
         for repeat in &repeats {
-            let place = EvalSite::repeated(InstanceId::ROOT, repeat);
+            let place = EvalSite::repeated(instance, repeat);
             let key = |key: &Option<Expr>| {
                 key.as_ref().map_or(Ok(InstanceKey::None), |key| self.instance_key(key, place))
             };
-            let mut module = ModuleInstance::root();
+            let mut module = self.values[instance].address.clone();
             for (name, step_key) in &import.to.modules {
                 module = module.child(name.clone(), key(step_key)?);
             }
@@ -109,9 +126,9 @@ impl Walk<'_> {
 
     /// Plans the `import` blocks that have no resource block. Each is an error, unless its block is to be generated.
     pub(super) fn import_undeclared(&mut self) {
-        for import in self.context.declarations.imports_into(None) {
+        for (module, import) in self.context.declarations.imports_into(None) {
             let mut imports = Imports::new();
-            self.add_imports(import, &mut imports).unwrap_or_else(|error| self.report(error));
+            self.add_imports(module, import, &mut imports).unwrap_or_else(|error| self.report(error));
             for (address, wanted) in
                 imports.iter().filter(|(address, _)| self.context.request.filter.admits(address))
             {
@@ -141,7 +158,12 @@ impl Walk<'_> {
         let resource_type = self.types.of_object(source, &address.resource);
         let mut change = blank_change(address.into(), eco_format!("{source}"), &resource_type, None, None);
         let null = &Value::NULL;
-        let request = InstanceRequest { address: &change.address, config: null, provider_config: null };
+        let request = InstanceRequest {
+            address: &change.address,
+            config: null,
+            provider_config: null,
+            is_prior_recorded: false,
+        };
         change.before = self.import_object(&request, wanted, &resource_type)?;
         change.after = change.before.clone();
         change.assumptions = change.before.deep_marks().assumptions().to_vec();

@@ -26,17 +26,15 @@ impl Walk<'_> {
         }
         let prior = self.prior.take(&subject.address);
         let provider = self.provider_config(subject);
-        let request = subject.request(&config, &provider);
+        let is_prior_recorded = prior.as_ref().is_some_and(|object| object.source.is_none());
+        let request = InstanceRequest { is_prior_recorded, ..subject.request(&config, &provider) };
         let mut planned = self.planned_instance(subject, prior.as_ref(), &config);
         let change = &mut planned.change;
         if prior.is_none() {
             self.import(subject, request, change);
         }
-        if let Some(recorded) = prior.as_ref().and_then(|object| object.recorded.as_ref()) {
-            change.before = subject.block.resource_type.recall_foreign(&change.before, recorded, &config);
-        }
-        if let Some(object) = prior.as_ref().filter(|object| !object.unrecorded.is_empty()) {
-            change.before = upgraded(subject, object, &change.before, request);
+        if let Some(other) = prior.as_ref().and_then(|object| object.other_version.as_ref()) {
+            change.before = upgraded(subject, other, &change.before, request);
         }
         let forced = self.forced_replacement(subject, prior.as_ref());
         let is_incomplete = self.failed[subject.block.id.index()] && !config.is_wholly_known();
@@ -53,11 +51,11 @@ impl Walk<'_> {
             prior.iter().for_each(|object| self.note_coincidence(subject, object, &config, change));
         }
         let value = match self.is_simulation() {
-            true => self.apply(subject, prior.as_ref(), change, &config, is_incomplete),
+            true => self.apply(subject, prior.as_ref(), change, request, is_incomplete),
             false => with_edited_blocks_open(subject, change),
         };
         self.add_change(planned);
-        value
+        self.with_added_attributes(subject, prior.as_ref(), value)
     }
 
     fn import(&mut self, subject: &ResourceInstance<'_>, request: InstanceRequest<'_>, change: &mut Change) {
@@ -126,10 +124,8 @@ impl Walk<'_> {
             let is_same =
                 proposal.value == *before && proposal.value.sensitive_paths() == before.sensitive_paths();
             doubts.extend(proposal.may_replace.into_iter().map(may_replace));
-            if forced.is_in_doubt {
-                doubts.push(plan::MayReplace { path: Path::attribute("id"), doubt: plan::Doubt::StandIn });
-            }
-            if prior.is_some_and(|object| object.recorded.is_some()) {
+            doubts.extend(forced.doubt.map(|doubt| plan::MayReplace { path: Path::attribute("id"), doubt }));
+            if prior.is_some_and(PriorObject::is_of_unknown_version) {
                 doubt_other_edits(before, &proposal.value, config, &mut doubts);
             }
             change.action = if is_same && doubts.is_empty() { Action::NoOp } else { Action::Update };
@@ -179,15 +175,14 @@ impl Walk<'_> {
         subject: &ResourceInstance<'_>,
         prior: Option<&PriorObject>,
         change: &Change,
-        config: &Value,
+        request: InstanceRequest<'_>,
         is_incomplete: bool,
     ) -> Value {
-        let block = subject.block;
+        let (block, config) = (subject.block, request.config);
         let replacements =
             prior.map_or(0, |object| object.replacements + u32::from(change.action.is_replace()));
         let assumption = self.assumptions.note(EXISTING, AssumptionKind::Existing, None);
-        let address = &subject.plan_address;
-        let value = block.resource_type.simulate_apply(address, &change.after, replacements, assumption);
+        let value = block.resource_type.simulate_apply(&request, &change.after, replacements, assumption);
         let Some(provider) = self.resolve_provider(subject).map(|it| it.address) else { return value };
         let vertex = self.generation.vertex(block.id);
         let creates_first = self.creates_first[block.id.index()];

@@ -24,6 +24,7 @@ mod modules;
 mod orphans;
 mod other_version;
 mod outputs;
+mod prevent_destroy;
 mod providers;
 mod redactions;
 mod refactoring;
@@ -83,7 +84,7 @@ pub(crate) struct WalkContext<'a> {
     pub(crate) sources: &'a Sources,
     /// The text of the state file. It is empty if there is none.
     pub(crate) state: &'a str,
-    pub(crate) types: &'a ProviderTypes<'a>,
+    pub(crate) types: &'a ProviderTypes,
     pub(crate) assumptions: &'a Assumptions,
     pub(crate) options: &'a Options,
     pub(crate) request: &'a PlanRequest,
@@ -104,8 +105,8 @@ pub(crate) struct Walked {
     pub(crate) invocations: Vec<Invocation>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// The objects that would be deleted only because of a stand-in in a `count` or `for_each`.
-    pub(crate) doubtful_deletes: Vec<BlindSpot>,
+    /// Those that need no Before, such as a delete that rests on a stand-in.
+    pub(crate) blind_spots: Vec<BlindSpot>,
     /// Whether an error left a variable, a local, a module's output or a provider without its value.
     pub(crate) lacks_values: bool,
     pub(crate) prevented_destroys: BTreeMap<Address, Span>,
@@ -129,6 +130,7 @@ pub(crate) struct Walked {
 /// One side after its walk: its configuration, and the value of each declaration.
 pub(crate) struct Evaluated {
     pub(crate) configuration: Configuration,
+    pub(crate) types: ProviderTypes,
     pub(crate) values: Values,
     /// What is left of the budget after this side's walk.
     pub(crate) budget: Budget,
@@ -175,6 +177,8 @@ struct Walk<'a> {
     /// For each declaration, the `create_before_destroy` that applies to it. It may be in a block that
     /// depends on this one.
     creates_first: Vec<Option<Span>>,
+    /// See [`replace_triggers::creates_trigger`].
+    creates_trigger: Option<bool>,
 
     values: Values,
     redacted: SecretStandIns<'a>,
@@ -231,7 +235,7 @@ impl WalkContext<'_> {
 
 impl<'a> Walk<'a> {
     fn new(context: WalkContext<'a>, prior: PriorState, budget: Budget) -> Self {
-        let PriorState { objects, outputs, mut lineage, calls } = prior;
+        let PriorState { objects, outputs, mut lineage, calls, tool_version } = prior;
         let (declarations, selected) = (context.declarations, context.selection());
         let skipped = objects.iter().filter_map(|object| object.previous_address.clone()).collect();
         Self {
@@ -241,6 +245,10 @@ impl<'a> Walk<'a> {
             closed_objects: Vec::new(),
             generation: lineage.add_configuration(declarations),
             creates_first: inherit_create_before_destroy(declarations, &selected),
+            creates_trigger: replace_triggers::creates_trigger(
+                declarations.configuration.flavor,
+                &tool_version,
+            ),
             values: Values::new(declarations.configuration.modules.len()),
             redacted: SecretStandIns::new(context),
             budget,

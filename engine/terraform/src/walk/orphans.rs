@@ -123,7 +123,11 @@ impl Walk<'_> {
         }
         let is_kept = match id.and_then(|id| self.declarations[id].resource()) {
             Some(resource) => resource.lifecycle.forgets(),
-            None => object.skip_destroy || (reason.is_some() && self.is_forgotten(&object.address)),
+            // Only OpenTofu keeps `destroy = false` in the state.
+            None => {
+                (object.skip_destroy && self.flavor() == planscope_eval::Flavor::OpenTofu)
+                    || (reason.is_some() && self.is_forgotten(&object.address))
+            }
         };
         let mut planned = self.planned_removal(&object, id, source);
         let provider = &object.provider;

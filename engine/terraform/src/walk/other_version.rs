@@ -1,32 +1,43 @@
 //! Handles objects that were stored by another version of the provider than the pack's.
 
-use ecow::EcoString;
 use planscope_plan::{Doubt, MayReplace};
 use planscope_providers::InstanceRequest;
 use planscope_value::{Path, Value};
 
+use super::Walk;
 use super::resources::ResourceInstance;
-use crate::prior::PriorObject;
+use crate::prior::{OtherVersion, PriorObject};
 
-/// The stored object with defaults for the arguments that its version of the provider did not have, as the
-/// provider's own state upgrade would add them.
+/// The stored object as the provider's own state upgrade and a refresh would leave it.
 pub(super) fn upgraded(
     subject: &ResourceInstance<'_>,
-    object: &PriorObject,
+    other: &OtherVersion,
     stored: &Value,
     request: InstanceRequest<'_>,
 ) -> Value {
-    let Some(mut attributes) = stored.as_attributes().cloned() else { return stored.clone() };
-    let proposed = subject.block.resource_type.plan(&request, Some(stored)).value;
-    let is_unset = |name: &&EcoString| request.config.get(name).is_none_or(Value::is_null);
-    for name in object.unrecorded.iter().filter(is_unset) {
-        if let Some(default) =
-            proposed.get(name).filter(|value| value.is_wholly_known() && value.size().is_none())
-        {
-            attributes.insert(name.clone(), default.clone());
-        }
+    let resource_type = &subject.block.resource_type;
+    let recalled = other.recorded.as_ref().map(|it| resource_type.recall_foreign(stored, it, request.config));
+    resource_type.refreshed(&request, recalled.as_ref().unwrap_or(stored), &other.unrecorded)
+}
+
+impl Walk<'_> {
+    /// The value for references, with a stand-in for each computed attribute that only a refresh would add.
+    pub(super) fn with_added_attributes(
+        &self,
+        subject: &ResourceInstance<'_>,
+        prior: Option<&PriorObject>,
+        value: Value,
+    ) -> Value {
+        let schema = subject.block.resource_type.schema();
+        let is_computed = |name| schema.and_then(|it| it.attributes.get(name)).is_some_and(|it| it.computed);
+        let added = prior.into_iter().flat_map(PriorObject::added_by_upgrade);
+        let open = added.filter(|name| is_computed(*name) && value.get(name).is_some_and(Value::is_null));
+        open.fold(value.clone(), |object, name| {
+            let assumption = self.assumptions.assume_provider(&subject.block.resource.provider.source);
+            let stand_in = Value::placeholder(format!("{}.{name}", subject.plan_address), assumption);
+            object.update_at(&Path::attribute(name.clone()), &mut |_| stand_in.clone())
+        })
     }
-    Value::object(attributes).with_marks(stored.marks())
 }
 
 /// Marks each edited argument as "may replace". The pack's version updates it in place, but the other version may not.

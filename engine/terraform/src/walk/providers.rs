@@ -45,7 +45,7 @@ impl Walk<'_> {
         instance: InstanceId,
     ) -> Result<Value, Diagnostic> {
         let schema = self.types.provider(&provider.source).config_schema();
-        let rules = DecodeRules::unstored(schema.as_ref(), self.wants_other_version(&provider.source));
+        let rules = DecodeRules::unstored(schema.as_ref(), self.types.fit(&provider.source));
         let decode = |place| self.decode(&provider.body, provider.header, rules, place);
         let Some(expr) = &provider.for_each else { return decode(EvalSite::module(instance)) };
         let keys = self.evaluate(expr, EvalSite::module(instance))?;

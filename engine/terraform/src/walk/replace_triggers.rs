@@ -1,7 +1,8 @@
 //! Applies `replace_triggered_by`, which replaces an instance because another one changes.
 
 use planscope_address::{InstanceKey, Item};
-use planscope_config::{Access, ReplaceTrigger};
+use planscope_config::{Access, ReplaceTrigger, VersionClause};
+use planscope_eval::Flavor;
 use planscope_eval::Scope;
 use planscope_plan::{Action, Change, ChangeReason, Doubt};
 use planscope_syntax::Diagnostic;
@@ -17,11 +18,11 @@ use super::values::InstanceId;
 pub(super) struct ForcedReplacement {
     pub(super) sure: Option<ChangeReason>,
     /// Whether a trigger watches a change that may be due only to a stand-in.
-    pub(super) is_in_doubt: bool,
+    pub(super) doubt: Option<Doubt>,
 }
 
 impl Walk<'_> {
-    /// Finds the first trigger that fires. Creating or deleting the watched resource does not fire one.
+    /// Finds the first trigger that fires. Deleting the watched resource does not fire one.
     pub(super) fn fired_trigger(
         &self,
         triggers: &[ReplaceTrigger],
@@ -61,13 +62,15 @@ impl Walk<'_> {
             let is_in_doubt = self.doubts.updates.contains_key(cause.text());
             // A doubtful replacement is planned as an update that keeps the old id, so `fires` may miss it.
             let may_be_replaced = watched.may_replace.iter().any(|doubt| doubt.doubt == Doubt::StandIn);
-            match fires(watched, &path) {
+            let on_create = if watched.action == Action::Create { self.creates_trigger } else { Some(false) };
+            forced.doubt = forced.doubt.or(on_create.is_none().then_some(Doubt::ToolVersion));
+            match on_create == Some(true) || fires(watched, &path) {
                 true if !is_in_doubt => {
                     forced.sure =
                         Some(ChangeReason::Triggered { cause: cause.clone(), span: trigger.expr.span });
                     break;
                 }
-                fires => forced.is_in_doubt |= fires || may_be_replaced,
+                fires => forced.doubt = forced.doubt.or((fires || may_be_replaced).then_some(Doubt::StandIn)),
             }
         }
         Ok(forced)
@@ -110,4 +113,13 @@ fn fires(change: &Change, path: &[PathStep]) -> bool {
     };
     (change.action == Action::Update || change.action.is_replace())
         && (path.is_empty() || part(&change.before) != part(&change.after))
+}
+
+/// Whether creating the watched resource fires a trigger, as it does from OpenTofu 1.12. `None` if no state tells
+/// which release runs.
+pub(crate) fn creates_trigger(flavor: Flavor, tool_version: &str) -> Option<bool> {
+    match flavor {
+        Flavor::Terraform => Some(false),
+        Flavor::OpenTofu => Some(VersionClause::parse(tool_version)?.bound() >= [1, 12, 0]),
+    }
 }

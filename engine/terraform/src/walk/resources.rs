@@ -7,8 +7,8 @@ use std::sync::Arc;
 use ecow::{EcoString, eco_format};
 use planscope_address::{AbsInstance, ResourceMode};
 use planscope_config::Resource;
-use planscope_config::address::ProviderSource;
 use planscope_plan::{Action, Address, Change, Import, Item, SourceBlock};
+use planscope_providers::manifest::Fit;
 use planscope_providers::{InstanceRequest, ResourceType};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, Side, Span};
@@ -24,14 +24,14 @@ use crate::declarations::DeclarationId;
 use crate::decode::{DecodeRules, block_names, decode};
 use crate::outcome::{PlannedChange, source_block};
 use crate::prior::PriorObject;
-use crate::versions::{as_version_warning, wants_other_major};
+use crate::versions::excused;
 
 /// What all instances of one resource block have in common.
 pub(super) struct ResourceBlock<'a> {
     pub(super) id: DeclarationId,
     pub(super) resource: &'a Resource,
     pub(super) resource_type: Arc<ResourceType>,
-    pub(super) is_other_version: bool,
+    fit: Fit,
     provider: EcoString,
     pub(super) block_names: Arc<[EcoString]>,
     pub(super) source: Arc<SourceBlock>,
@@ -70,24 +70,23 @@ impl ResourceInstance<'_> {
         config: &'a Value,
         provider_config: &'a Value,
     ) -> InstanceRequest<'a> {
-        InstanceRequest { address: &self.plan_address, config, provider_config }
+        InstanceRequest { address: &self.plan_address, config, provider_config, is_prior_recorded: false }
     }
 }
 
 impl Walk<'_> {
     pub(super) fn resource(&mut self, id: DeclarationId, resource: &Resource, modules: &[InstanceId]) {
         let source = &resource.provider.source;
-        let is_other_version = self.wants_other_version(source);
+        let fit = self.types.fit(source);
         let resource_type = self.types.of_block(source, &resource.address).unwrap_or_else(|error| {
-            let error = error.at(resource.header);
-            self.report(if is_other_version { as_version_warning(error) } else { error });
+            self.report(excused(error.at(resource.header), fit));
             self.types.of_object(source, &resource.address)
         });
         let is_managed = resource.address.mode == ResourceMode::Managed;
         let block = ResourceBlock {
             id,
             resource,
-            is_other_version,
+            fit,
             provider: eco_format!("{source}"),
             block_names: block_names(resource_type.schema(), Some(&resource.body)),
             resource_type,
@@ -146,8 +145,9 @@ impl Walk<'_> {
             _ => self.data(&subject, config),
         };
         self.pay_for_instance(&subject, &value, held);
-        let value = match value.as_attributes().filter(|_| block.is_other_version && value.rest().is_none()) {
-            // Another major version of the provider may have attributes that this one lacks.
+        let value = match value.as_attributes().filter(|_| block.fit != Fit::Whole && value.rest().is_none())
+        {
+            // The provider may have attributes that the schema lacks.
             Some(attributes) => {
                 let assumption = self.assumptions.assume_provider(&resource.provider.source);
                 let rest = Value::placeholder(address.text().clone(), assumption);
@@ -182,9 +182,8 @@ impl Walk<'_> {
 
     /// The instance's arguments. One that has an error is reported and left unknown, so the instance is still drawn.
     fn config_of(&mut self, subject: &ResourceInstance<'_>) -> Value {
-        let ResourceBlock { id, resource, resource_type, is_other_version, .. } = subject.block;
-        let rules =
-            resource_rules(resource, resource_type, *is_other_version || self.may_be_from_older_version(*id));
+        let ResourceBlock { id, resource, resource_type, .. } = subject.block;
+        let rules = self.resource_rules(*id, resource, resource_type);
         let (config, diagnostics) = decode(
             &resource.body,
             resource.header,
@@ -196,13 +195,27 @@ impl Walk<'_> {
         config
     }
 
-    pub(super) fn wants_other_version(&self, source: &ProviderSource) -> bool {
-        wants_other_major(self.declarations.configuration, self.types, source)
+    pub(super) fn resource_rules<'r>(
+        &self,
+        id: DeclarationId,
+        resource: &Resource,
+        resource_type: &'r ResourceType,
+    ) -> DecodeRules<'r> {
+        let fit = match self.may_be_from_older_version(id) {
+            true => Fit::OtherMajor,
+            false => self.types.fit(&resource.provider.source),
+        };
+        DecodeRules {
+            schema: resource_type.schema(),
+            is_stored: resource.address.mode != ResourceMode::Ephemeral,
+            fit,
+            keeps_foreign: fit != Fit::Whole && resource.address.mode == ResourceMode::Managed,
+        }
     }
 
     /// Whether the resource is in a remote module of Before, and no lock file says which provider applied that. An old
     /// version of a module often allows every later provider, although only those of its own time accept it.
-    pub(super) fn may_be_from_older_version(&self, id: DeclarationId) -> bool {
+    fn may_be_from_older_version(&self, id: DeclarationId) -> bool {
         let configuration = self.declarations.configuration;
         configuration.side == Side::Before
             && configuration.locked_providers.is_empty()
@@ -248,9 +261,8 @@ impl Walk<'_> {
     }
 
     fn rests_on(&self, mut marks: Marks, block: &ResourceBlock<'_>) -> Vec<planscope_value::AssumptionId> {
-        if block.resource_type.schema().is_none()
-            && !self.types.provider(&block.resource.provider.source).has_schemas()
-        {
+        let is_managed = block.resource.address.mode == ResourceMode::Managed;
+        if block.resource_type.schema().is_none() || is_managed && !block.resource_type.has_defaults() {
             marks.add(&Marks::assuming(self.assumptions.assume_provider(&block.resource.provider.source)));
         }
         marks.assumptions().to_vec()
@@ -282,26 +294,7 @@ impl Walk<'_> {
     }
 
     pub(super) fn add_change(&mut self, planned: PlannedChange) {
-        if planned.change.action.destroys()
-            && planned.change.deposed.is_none()
-            && let Some(resource) = planned.resource(self.declarations)
-            && let Some(guard) = resource.lifecycle.prevent_destroy
-        {
-            let detail =
-                format!("{} would be destroyed, but its block sets prevent_destroy.", planned.address);
-            let error = Diagnostic::error("Instance cannot be destroyed", detail)
-                .at(resource.header)
-                .with_label(guard, "It is set here.");
-            let error = Diagnostic { address: Some(planned.change.address.text().clone()), ..error };
-            let reported = self.results.diagnostics.len();
-            self.report(
-                error.with_hint("Undo the change that destroys or replaces it, or remove prevent_destroy."),
-            );
-            // A destroy that only follows from an earlier error is not reported.
-            if self.results.diagnostics.get(reported).is_some_and(Diagnostic::is_error) {
-                self.results.prevented_destroys.insert(planned.change.address.clone(), guard);
-            }
-        }
+        self.check_prevent_destroy(&planned);
         self.changes.add(planned);
     }
 }
@@ -326,19 +319,6 @@ pub(super) fn open_elements(blocks: &Value, rest: Value) -> Value {
         let nested = |(name, value): (&EcoString, &Value)| (name.clone(), open_elements(value, rest.clone()));
         Value::open_object(attributes.iter().map(nested), rest.clone()).with_marks(block.marks())
     })
-}
-
-pub(super) fn resource_rules<'a>(
-    resource: &Resource,
-    resource_type: &'a ResourceType,
-    is_other_version: bool,
-) -> DecodeRules<'a> {
-    DecodeRules {
-        schema: resource_type.schema(),
-        is_stored: resource.address.mode != ResourceMode::Ephemeral,
-        is_other_version,
-        keeps_foreign: is_other_version && resource.address.mode == ResourceMode::Managed,
-    }
 }
 
 pub(super) fn blank_change(

@@ -5,6 +5,7 @@ use planscope_address::{InstanceKey, Item, Reference, Subject};
 use planscope_config::{ModuleId, Variable};
 use planscope_eval::{AbsentFile, Assumed, Budget, Flavor, Phase, Scope, WORKING_DIRECTORY, evaluate};
 use planscope_plan::AssumptionKind;
+use planscope_providers::manifest;
 use planscope_syntax::hcl::{Expr, Traversal};
 use planscope_syntax::{Diagnostic, FileReads, FileUse, Files, Side, Span, WithheldFiles, split_path};
 use planscope_value::{AssumptionId, Marks, Origin, Type, Value};
@@ -17,7 +18,7 @@ use super::{Walk, WalkContext, unknown};
 use crate::Options;
 use crate::assumptions::Assumptions;
 use crate::assumptions::absent_files::{self, FileRequester};
-use crate::declarations::{Declaration, DeclarationId, Declarations, Kind, subject_in};
+use crate::declarations::{CALLER, Declaration, DeclarationId, Declarations, Kind, subject_in};
 
 // The origins of the unknowns that stand for these names where a block has no instance.
 const COUNT_INDEX: &str = "count.index";
@@ -38,6 +39,8 @@ pub(super) struct EvalSite<'a> {
     module: ModuleId,
     pub(super) repeat: Option<&'a Repeat>,
     itself: Option<&'a Value>,
+    /// In an action's arguments, the object of the resource that triggers it.
+    caller: Option<&'a Value>,
 }
 
 impl<'a> EvalSite<'a> {
@@ -50,7 +53,11 @@ impl<'a> EvalSite<'a> {
     }
 
     pub(super) fn anywhere_in(module: ModuleId) -> Self {
-        Self { instance: None, module, repeat: None, itself: None }
+        Self { instance: None, module, repeat: None, itself: None, caller: None }
+    }
+
+    pub(super) fn with_caller(self, caller: &'a Value) -> Self {
+        Self { caller: Some(caller), ..self }
     }
 
     pub(super) fn with_self(self, itself: &'a Value) -> Self {
@@ -135,6 +142,9 @@ impl Walk<'_> {
 
 impl Scope for WalkScope<'_> {
     fn resolve(&self, traversal: &Traversal) -> Result<(Value, usize), Diagnostic> {
+        if let Some(caller) = self.place.caller.filter(|_| traversal.root.text == CALLER) {
+            return Ok((caller.clone(), 0));
+        }
         let subject = subject_in(self.flavor(), Reference::parse(traversal)?.subject);
         Ok(match subject {
             Subject::Variable(name) => (self.declared(Item::Variable(name)), 1),
@@ -171,6 +181,13 @@ impl Scope for WalkScope<'_> {
 
     fn flavor(&self) -> Flavor {
         self.world.declarations.configuration.flavor
+    }
+
+    fn provider_name(&self, local_name: &str) -> Option<EcoString> {
+        let source = self.world.declarations.configuration[self.module()]
+            .module
+            .provider_source(local_name, self.flavor());
+        manifest::pack_owner(&source.to_string()).map(Into::into)
     }
 
     fn files(&self) -> &dyn Files {

@@ -3,11 +3,11 @@
 use itertools::chain;
 use planscope_config::{IgnoreChanges, Repetition, Resource};
 use planscope_plan::EdgeKind;
+use planscope_providers::manifest::Fit;
 use planscope_syntax::hcl::{Expr, Traversal, TraversalStep};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Type, Value};
 
-use super::resources::resource_rules;
 use super::scope::EvalSite;
 use super::{Walk, unknown, variables};
 use crate::declarations::{DeclarationId, Kind, Use};
@@ -36,16 +36,11 @@ impl Walk<'_> {
             Kind::ModuleStart { call, .. } => attempt(call.repetition.expr()),
             Kind::Resource(resource) => {
                 attempt(resource.repetition.expr())?;
-                let is_other_version = self.wants_other_version(&resource.provider.source);
                 let resource_type = match self.types.of_block(&resource.provider.source, &resource.address) {
-                    Err(_) if is_other_version => return Ok(()),
+                    Err(_) if self.types.fit(&resource.provider.source) != Fit::Whole => return Ok(()),
                     found => found.map_err(|error| error.at(resource.header))?,
                 };
-                let rules = resource_rules(
-                    resource,
-                    &resource_type,
-                    is_other_version || self.may_be_from_older_version(id),
-                );
+                let rules = self.resource_rules(id, resource, &resource_type);
                 self.decode(&resource.body, resource.header, rules, place).map(drop)
             }
             _ => Ok(()),
@@ -84,7 +79,7 @@ impl Walk<'_> {
 
     /// The type of the resource's objects, if it has a schema that can be trusted to list every attribute.
     fn type_of(&self, resource: &Resource) -> Option<Type> {
-        if self.wants_other_version(&resource.provider.source) {
+        if self.types.fit(&resource.provider.source) != Fit::Whole {
             return None;
         }
         Some(self.types.of_block(&resource.provider.source, &resource.address).ok()?.schema()?.ty.clone())

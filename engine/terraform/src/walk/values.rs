@@ -32,6 +32,8 @@ pub(crate) struct Values {
     /// The arguments of each provider block that was evaluated, and the span of the block's header.
     pub(super) providers: BTreeMap<AbsProvider, (Value, Span)>,
     pub(crate) hashes: Hashes,
+    /// What stands in for each file that a data source would have written, by path. It hides an older file there.
+    pub(super) written_files: RefCell<FxHashMap<String, Vec<u8>>>,
     pub(super) expanded_blocks: ExpandedBlocks,
     /// The arguments that the user's own code gives each instance of a fetched module, before any default is applied.
     pub(super) passed_to_package: FxHashMap<InstanceId, Vec<Value>>,

@@ -1,28 +1,18 @@
 //! Makes planscope's provider packs by starting the real providers and measuring them.
 
-mod assemble;
 mod cloudformation;
 mod edits;
-mod mock;
-mod plugin;
-mod probe;
+mod make;
 mod report;
-mod sandbox;
-mod schema;
-mod sweep;
-mod tree;
-mod verdicts;
-mod written;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, Subcommand};
+use planscope_measure::sandbox;
+use planscope_providers::manifest::{self, Release};
 use planscope_providers::pack::{Pack, TypeKind};
-
-use sweep::Sweep;
-use written::Written;
 
 #[derive(Parser)]
 struct Arguments {
@@ -42,14 +32,14 @@ enum Command {
     Make(Real),
     /// Record the real answers to the edits that test the rules
     Edits(Real),
+    /// Print the name, provider and version of each pack
+    List { packs: Vec<String> },
     /// Print how many attributes have a verdict
-    Coverage {
-        #[arg(required = true)]
-        providers: Vec<String>,
-    },
+    Coverage { packs: Vec<String> },
     /// Print the verdicts on raising, lowering, setting, unsetting and making unknown each field:
     /// u update, R replace, ? conditional, i ignored, - not measured
     Show {
+        pack: String,
         #[arg(required = true)]
         types: Vec<String>,
     },
@@ -65,49 +55,61 @@ struct Real {
     /// The folder that keeps the measurements
     #[arg(long)]
     cache: PathBuf,
-    #[arg(required = true)]
-    providers: Vec<String>,
+    /// Packs such as aws-5, or providers for all their packs [default: all]
+    packs: Vec<String>,
 }
 
 fn main() -> Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let providers = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../providers");
     let Arguments { command, out, only } = Arguments::parse();
-    let packs = out.unwrap_or_else(|| root.join("../../providers/packs"));
-    let pack_file = |provider: &str| packs.join(format!("{provider}.pack"));
-    let open = |provider: &str| anyhow::Ok(Pack::open(fs::read(pack_file(provider))?.into())?);
-    let written = |provider: &str| Written::load(&root.join(format!("written/{provider}.toml")));
+    let folder = out.unwrap_or_else(|| providers.join("packs"));
+    let file = |release: &Release| folder.join(format!("{}.pack", release.pack));
+    let open = |release: &Release| anyhow::Ok(Pack::open(fs::read(file(release))?.into())?);
 
     match command {
-        Command::Make(Real { plugins, cache, providers }) => {
+        Command::Make(Real { plugins, cache, packs }) => {
             sandbox::enter()?;
-            let sweep = Sweep { plugins, cache, only };
-            for name in &providers {
-                fs::write(pack_file(name), sweep.make(name, &written(name)?, open(name).ok().as_ref())?)?;
-                report::coverage(&open(name)?, &[]);
+            for release in &releases(&packs)? {
+                let (mut sweep, schemas) = make::start(release, &plugins, &cache)?;
+                let pack = make::pack(release, &mut sweep, &schemas, only.as_deref(), open(release).ok())?;
+                fs::write(file(release), pack)?;
+                report::coverage(&open(release)?, &[]);
             }
         }
-        Command::Edits(Real { plugins, cache, providers }) => {
+        Command::Edits(Real { plugins, cache, packs }) => {
             sandbox::enter()?;
-            let sweep = Sweep { plugins, cache, only };
-            let file = root.join("../../providers/tests/providers/edits.jsonl");
-            for name in &providers {
-                let (mut provider, schemas, _mock) = sweep.start(name, &written(name)?)?;
-                edits::record(&file, &mut provider, &schemas)?;
+            for release in &releases(&packs)? {
+                let (mut sweep, schemas) = make::start(release, &plugins, &cache)?;
+                edits::record(&providers.join("tests/providers/edits.jsonl"), release, &mut sweep, &schemas)?;
             }
         }
-        Command::Coverage { providers } => {
-            for name in &providers {
-                report::coverage(&open(name)?, only.as_deref().unwrap_or_default());
+        Command::List { packs } => {
+            releases(&packs)?.iter().for_each(|it| println!("{} {} {}", it.pack, it.name, it.version));
+        }
+        Command::Coverage { packs } => {
+            for release in &releases(&packs)? {
+                report::coverage(&open(release)?, only.as_deref().unwrap_or_default());
             }
         }
-        Command::Show { types } => {
+        Command::Show { pack, types } => {
+            let pack = open(&releases(&[pack])?[0])?;
             for name in &types {
-                let pack = open(name.split('_').next().unwrap_or(name))?;
                 print!("{name}, ");
                 report::show(&pack.facts(TypeKind::Resource, name).context("no such resource type")?);
             }
         }
-        Command::Cloudformation { cfn_lint } => cloudformation::make(&cfn_lint, &packs)?,
+        Command::Cloudformation { cfn_lint } => cloudformation::make(&cfn_lint, &folder)?,
     }
     Ok(())
+}
+
+/// The releases whose pack or provider has one of these names, or all for no name.
+fn releases(names: &[String]) -> Result<Vec<Release>> {
+    let mut found: Vec<_> = manifest::releases().filter(|_| names.is_empty()).collect();
+    for name in names {
+        let count = found.len();
+        found.extend(manifest::releases().filter(|it| it.pack == name || it.name == name));
+        ensure!(found.len() > count, "the manifest has no pack or provider {name}");
+    }
+    Ok(found)
 }

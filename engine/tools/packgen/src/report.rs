@@ -1,9 +1,8 @@
 //! Prints what a pack holds: one type in full, or the share of attributes that have a verdict.
 
 use itertools::Itertools;
-use planscope_providers::pack::{Fallback, FieldFacts, Pack, Presence, Shape, TypeFacts, TypeKind, Verdict};
-
-use crate::probe::{is_within, join};
+use planscope_measure::{Coverage, fields};
+use planscope_providers::pack::{Fallback, FieldFacts, Pack, TypeFacts, TypeKind, Verdict};
 
 /// A type with more attributes than this is left out of the coverage, as it would outweigh hundreds of others.
 const GIANT: usize = 1000;
@@ -26,62 +25,22 @@ pub(crate) fn show(facts: &TypeFacts) {
 
 /// Prints the coverage of the types in `only`, or of all resource types if that is empty.
 pub(crate) fn coverage(pack: &Pack, only: &[String]) {
-    let (mut types, mut giants, mut total, mut measured, mut conditional) = (0, Vec::new(), 0, 0, 0);
+    let (mut sum, mut giants) = (Coverage::default(), Vec::new());
     for name in
         pack.names(TypeKind::Resource).filter(|name| only.is_empty() || only.iter().any(|own| own == name))
     {
-        let verdicts = attribute_verdicts(&pack.facts(TypeKind::Resource, name).unwrap_or_default());
-        if verdicts.len() > GIANT {
-            giants.push(name);
-            continue;
+        match Coverage::of(&pack.facts(TypeKind::Resource, name).unwrap_or_default()) {
+            own if own.attributes > GIANT => giants.push(name),
+            own => sum += own,
         }
-        let count = |verdict| verdicts.iter().filter(|own| **own == verdict).count();
-        types += 1;
-        total += verdicts.len();
-        measured += verdicts.len() - count(Verdict::NotMeasured);
-        conditional += count(Verdict::Conditional);
     }
-    let share = 100.0 * measured as f64 / total.max(1) as f64;
-    print!("{} {}: {types} types, {measured} of {total} attributes ({share:.1}%)", pack.name, pack.version);
+    let Coverage { types, attributes, with_verdict, conditional } = sum;
+    let share = 100.0 * with_verdict as f64 / attributes.max(1) as f64;
+    print!(
+        "{} {}: {types} types, {with_verdict} of {attributes} attributes ({share:.1}%)",
+        pack.name, pack.version
+    );
     println!(", {conditional} conditional; giants set aside: {giants:?}");
-}
-
-fn attribute_verdicts(facts: &TypeFacts) -> Vec<Verdict> {
-    let is_counted = |(path, field): &(String, &FieldFacts)| {
-        let is_general = ["id", "tags_all", "timeouts"].iter().any(|name| is_within(path, name));
-        matches!(field.shape, Shape::Plain(_))
-            && field.presence != Presence::Computed
-            && !field.write_only
-            && !is_general
-    };
-    let verdict = |(path, field): (String, &FieldFacts)| {
-        let covers = |name: &str| name == "*" || is_within(&path, name);
-        let unconditional = facts.rules.iter().filter(|rule| rule.conditions.is_empty());
-        let mut written = unconditional.filter(|rule| rule.on.iter().any(|name| covers(name)));
-        written.find_map(|rule| rule.verdict).unwrap_or(field.behaviour.verdicts.raise)
-    };
-    fields(facts).into_iter().filter(is_counted).map(verdict).collect()
-}
-
-/// Every field at every depth with its dotted path, sorted. What lies in a computed attribute is left out.
-fn fields(facts: &TypeFacts) -> Vec<(String, &FieldFacts)> {
-    let mut found = Vec::new();
-    let mut open: Vec<_> = facts.blocks.last().map(|root| (String::new(), root)).into_iter().collect();
-    while let Some((path, block)) = open.pop() {
-        for field in block {
-            let path = join(&path, &field.name);
-            if let Shape::Block { block, .. }
-            | Shape::NestedAttribute { block, .. }
-            | Shape::BlocksAsAttribute { block, .. } = field.shape
-                && field.presence != Presence::Computed
-            {
-                open.extend(facts.blocks.get(block as usize).map(|inner| (path.clone(), inner)));
-            }
-            found.push((path, field));
-        }
-    }
-    found.sort_by(|a, b| a.0.cmp(&b.0));
-    found
 }
 
 fn letter(verdict: Verdict) -> char {

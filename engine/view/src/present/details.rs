@@ -207,7 +207,10 @@ impl Presenter<'_> {
         let provider = self.plan.providers.iter().find(|provider| provider.source == change.provider);
         let source = short_source(&change.provider);
         details.provider = Some(match provider.and_then(|provider| provider.version.as_ref()) {
-            Some(version) => format!("{source} {version}"),
+            Some(version) => match provider.and_then(|provider| provider.before_version.as_ref()) {
+                Some(before) => format!("{source} {version}, and {before} in Before"),
+                None => format!("{source} {version}"),
+            },
             None if change.has_schema => source.to_owned(),
             None => format!("{source}, planned without its schema"),
         });

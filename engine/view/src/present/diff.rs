@@ -1,5 +1,6 @@
 //! Flattens a diff into rows. A [`Diff`] holds no sensitive value, so the rows are safe to show.
 
+use ecow::EcoString;
 use planscope_plan::{Dialect, Diff, DiffAction, DiffEntry, DiffShape};
 use planscope_protocol::{DiffKind, DiffLine, DisplayKind, DisplayValue, Forcing, SourceRange, UnknownRef};
 use planscope_value::{Origin, Quoted, Value, is_identifier};
@@ -128,15 +129,21 @@ impl Rows {
             }
             DiffShape::Lines(lines) if diff.action == DiffAction::Updated => {
                 self.0.push(row);
-                let rows = lines.iter().map(|(action, text)| {
-                    let row = DiffLine { depth: inside.depth, kind: kind(*action), ..DiffLine::default() };
+                let rows = lines.iter().zip(key_lines(lines)).map(|((action, text), is_key)| {
+                    let row =
+                        DiffLine { depth: inside.depth, kind: kind(*action), is_key, ..DiffLine::default() };
                     with_value(row, written(text.to_string(), assumed))
                 });
                 return self.0.extend(rows);
             }
             DiffShape::Object(entries) | DiffShape::Map(entries) if !entries.is_empty() => {
                 self.0.push(row);
-                return entries.iter().for_each(|entry| self.add(&key(&entry.name), &entry.diff, inside));
+                for entry in entries {
+                    self.add(&key(&entry.name), &entry.diff, inside);
+                    let is_key = entry.is_key() && diff.action == DiffAction::Updated;
+                    self.0.last_mut().into_iter().filter(|_| is_key).for_each(|row| row.is_key = true);
+                }
+                return;
             }
             DiffShape::Blocks(blocks) if !blocks.is_empty() => {
                 let first = self.0.len();
@@ -166,6 +173,27 @@ impl Rows {
         }
         self.0.push(row);
     }
+}
+
+/// For each line, whether it leads to a changed one in YAML: it opens a mapping or a list element around that line.
+fn key_lines(lines: &[(DiffAction, EcoString)]) -> Vec<bool> {
+    // Walking backwards, this is the indentation that a line must stay under in order to enclose the last change.
+    let mut limit = 0;
+    let leads = |(action, line): &(DiffAction, EcoString)| {
+        let text = line.trim();
+        // An element may be indented no more than its list's key.
+        let indent = 2 * (line.len() - line.trim_start().len()) + usize::from(text.starts_with("- "));
+        let is_key = indent < limit && (text.ends_with(':') || text.starts_with("- "));
+        if *action != DiffAction::Unchanged {
+            limit = limit.max(indent);
+        } else if is_key {
+            limit = indent;
+        }
+        is_key
+    };
+    let mut keys: Vec<_> = lines.iter().rev().map(leads).collect();
+    keys.reverse();
+    keys
 }
 
 fn unknown(diff: &Diff) -> Option<UnknownRef> {

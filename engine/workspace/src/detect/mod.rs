@@ -44,6 +44,22 @@ pub fn detect(text: &str) -> Option<OutputKind> {
     }
 }
 
+/// Where the JSON starts, if the text is what `providers schema -json` prints. The tool may warn before it.
+pub fn schemas_start(text: &str) -> Option<usize> {
+    const MAX_PREAMBLE_BYTES: usize = 16 << 10;
+    const MAX_HEAD_BYTES: usize = 120;
+    let mut lines = text
+        .split_inclusive('\n')
+        .scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)));
+    let (start, _) =
+        lines.find(|(start, line)| *start > MAX_PREAMBLE_BYTES || line.trim_start().starts_with('{'))?;
+    let head: String = text[start..].chars().filter(|it| !it.is_whitespace()).take(MAX_HEAD_BYTES).collect();
+    let is_first = |key| head.starts_with(&format!("{{\"{key}\":"));
+    let is_schemas =
+        is_first("provider_schemas") || is_first("format_version") && head.contains("\"provider_schemas\":");
+    is_schemas.then_some(start)
+}
+
 /// Whether `text` is a later piece of a plan's text or of a log, which lacks the opening lines.
 pub fn lacks_start(kind: OutputKind, text: &str) -> bool {
     match kind {

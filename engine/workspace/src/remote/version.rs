@@ -105,7 +105,23 @@ impl VersionClause {
         numbers
     }
 
-    fn allows(&self, version: [u64; 3]) -> bool {
+    /// The version that the clause names.
+    pub fn bound(&self) -> [u64; 3] {
+        padded(&self.numbers)
+    }
+
+    /// The named version and its neighbours. Whatever range the clause allows, it starts or ends at one of these.
+    pub fn versions_at_edge(&self) -> [[u64; 3]; 3] {
+        let [major, minor, patch] = self.bound();
+        let below = match (minor, patch) {
+            (0, 0) => [major.saturating_sub(1), 0, 0],
+            (_, 0) => [major, minor - 1, 0],
+            _ => [major, minor, patch - 1],
+        };
+        [below, [major, minor, patch], [major, minor, patch.saturating_add(1)]]
+    }
+
+    pub fn allows(&self, version: [u64; 3]) -> bool {
         let (bound, order) = (&self.numbers, version.cmp(&padded(&self.numbers)));
         match self.operator {
             // Only the last number that is written may grow.

@@ -6,16 +6,16 @@ mod replacement;
 mod tags;
 
 use itertools::Itertools;
-use planscope_syntax::{Diagnostic, Files};
+use planscope_syntax::Diagnostic;
 use planscope_value::{Type, Value};
 
 use super::{AttributeValues, Lookup, SpecialCases};
-use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::pack::Verdict;
 use crate::planning::{FieldChange, Planning};
 use crate::stand_in::StandIns;
 use crate::values::{follow, get, inherit, text, with};
+use crate::{DataFiles, InstanceRequest};
 
 /// For each prefix of a region's name, the partition and its domain.
 const PARTITIONS: [(&str, &str, &str); 3] = [
@@ -63,7 +63,7 @@ impl SpecialCases for Aws {
         stand_ins.fill_unknowns(&tags::apply(planned), values)
     }
 
-    fn read(&self, model: &TypeModel, request: &InstanceRequest<'_>, _: &dyn Files) -> Lookup {
+    fn read(&self, model: &TypeModel, request: &InstanceRequest<'_>, _: &dyn DataFiles) -> Lookup {
         let config = request.config;
         let region = text(config, "region").or(text(request.provider_config, "region"));
         let partition =
@@ -88,11 +88,15 @@ impl SpecialCases for Aws {
         })
     }
 
-    /// Fills in the region. For `aws_region`, the legacy argument `name` gives it.
+    /// Fills in the region. `aws_region` has it under two names, of which versions before 6 know only `name`.
     fn before_stand_ins(&self, model: &TypeModel, request: &InstanceRequest<'_>, unread: Value) -> Value {
-        let named = (model.name == "aws_region").then(|| text(&unread, "name")).flatten();
-        let unread = with(&unread, named.map(|name| ("region", name.into())));
-        inherit(&unread, request.provider_config, &["region"])
+        if model.name != "aws_region" {
+            return inherit(&unread, request.provider_config, &["region"]);
+        }
+        let sources = [(&unread, "name"), (&unread, "region"), (request.provider_config, "region")];
+        let region = sources.into_iter().find(|(object, name)| text(object, name).is_some());
+        let names = ["id", "name", "region"].into_iter().filter(|name| model.schema.field(name).is_some());
+        with(&unread, names.filter_map(|name| region.map(|(object, own)| (name, get(object, own).clone()))))
     }
 }
 

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::special::Lookup;
+use crate::special::sdk_set::in_sdk_order;
 use crate::values::{get, text};
 
 /// The order of the fields here and in [`Statement`] is the order in which they are written out.
@@ -145,7 +146,7 @@ fn statement(block: &Value) -> Statement {
     };
     let principals = |name| {
         let kind = |block: &Value| text(block, "type").unwrap_or_default().to_owned();
-        let blocks = in_sdk_order(block, name).into_iter();
+        let blocks = in_sdk_order(get(block, name)).into_iter();
         principals(blocks.map(|block| (kind(block), names(block, "identifiers"))).collect())
     };
     let condition = |block: &Value| {
@@ -162,31 +163,8 @@ fn statement(block: &Value) -> Statement {
         names(block, "not_resources"),
         principals("principals"),
         principals("not_principals"),
-        conditions(in_sdk_order(block, "condition").into_iter().map(condition)),
+        conditions(in_sdk_order(get(block, "condition")).into_iter().map(condition)),
     ])
-}
-
-/// The nested blocks called `name`, in the order of the older SDK's sets: by the decimal text of each block's
-/// checksum. The provider joins their values in that order.
-fn in_sdk_order<'a>(block: &'a Value, name: &str) -> Vec<&'a Value> {
-    let checksum = |text: &str| crc32fast::hash(text.as_bytes()).to_string();
-    let member = |value: &Value| format!("{};", value.as_str().unwrap_or_default());
-    let field = |(name, value): (&ecow::EcoString, &Value)| {
-        let mut members: Vec<_> = value.as_elements().unwrap_or_default().iter().map(member).collect();
-        match value.view() {
-            planscope_value::View::Set(_) => {
-                members.sort_by_cached_key(|member| checksum(member));
-                format!("{name}:{{{}}};", members.concat())
-            }
-            planscope_value::View::List(_) => format!("{name}:({});", members.concat()),
-            _ => format!("{name}:{}", member(value)),
-        }
-    };
-    let mut blocks: Vec<_> = elements(block, name).iter().collect();
-    blocks.sort_by_cached_key(|block| {
-        checksum(&block.as_attributes().into_iter().flatten().map(field).collect::<String>())
-    });
-    blocks
 }
 
 fn principals(entries: Vec<(String, Json)>) -> Json {

@@ -1,13 +1,14 @@
-//! Finds files that differ between the sides, and that only a closed module or a provider with no pack reads.
+//! Finds files that differ between the sides, and that only a closed module or a provider reads.
 
 use ecow::EcoString;
 use itertools::Itertools;
+use planscope_config::Resource;
 use planscope_eval::WORKING_DIRECTORY;
-use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan, ResourceMode};
+use planscope_plan::{Action, BlindSpot, BlindSpotKind, Change, Plan, ResourceMode};
 use planscope_syntax::{Files, join_path};
 use planscope_value::{PathStep, Value};
 use planscope_workspace::kind::{FileKind, is_json};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BeforeSide, Comparison, FoundSpot};
 
@@ -40,9 +41,21 @@ impl Comparison<'_> {
             found.push(FoundSpot { spot, results: self.call_at(call), needs_user: false });
         }
 
-        for change in
-            plan.changes.iter().chain(&plan.reads).filter(|it| !it.has_schema && it.action == Action::NoOp)
-        {
+        let is_unseen = |resource: &Resource| {
+            self.types.of_object(&resource.provider.source, &resource.address).may_read_unseen_files()
+        };
+        let resources = self.declarations.resources().map(|(_, resource)| resource);
+        let unseen: FxHashSet<_> = resources
+            .filter(|it| is_unseen(it))
+            .map(|it| (it.address.mode, it.address.type_name.as_str()))
+            .collect();
+        let is_suspect = |it: &&Change| {
+            // An archive whose files could not all be read is a stand-in, which does not follow them.
+            let is_unread_archive = || it.address.type_name() == "archive_file" && it.after.is_provisional();
+            it.action == Action::NoOp
+                && (unseen.contains(&(it.address.mode(), it.address.type_name())) || is_unread_archive())
+        };
+        for change in plan.changes.iter().chain(&plan.reads).filter(is_suspect) {
             let Some((name, path)) = sides.first_differing(&change.after, false) else { continue };
             let mut arguments = change.block.iter().flat_map(|block| &block.arguments);
             let span = arguments.find(|(it, _)| *it == name).map(|(_, span)| *span);

@@ -36,7 +36,7 @@ use crate::{Inputs, Prior};
 pub(crate) struct Comparison<'a> {
     pub(crate) inputs: &'a Inputs<'a>,
     pub(crate) request: &'a PlanRequest,
-    pub(crate) types: &'a ProviderTypes<'a>,
+    pub(crate) types: &'a ProviderTypes,
     pub(crate) assumptions: &'a Assumptions,
     pub(crate) reads: &'a FileReads,
     /// After's declarations and values.

@@ -222,7 +222,7 @@ fn refactorings(configuration: &Configuration) -> BTreeSet<(EcoString, ModulePat
             let holder = if target.resource().is_some() { Some(path) } else { path.parent() };
             ends.extend(holder.map(|holder| (eco_format!("{target}"), holder)));
         }
-        let imported = node.module.imports.iter().map(|import| import.to.config());
+        let imported = node.module.imports.iter().map(|import| import.to.config_within(&node.path));
         ends.extend(imported.map(|block| (eco_format!("import {}", block.resource), block.module)));
     }
     ends

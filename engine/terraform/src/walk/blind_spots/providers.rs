@@ -11,10 +11,7 @@ use planscope_value::Value;
 
 use super::{BeforeSide, Comparison};
 use crate::guesses::have_other_stand_ins;
-use crate::versions::{WantedVersions, wants_other_major};
-
-/// The arguments of a provider block whose effect on resources is planned from the packs.
-const PLANNED_BY_PACKS: [&str; 5] = ["default_labels", "default_tags", "project", "region", "zone"];
+use crate::versions::WantedVersions;
 
 impl Comparison<'_> {
     pub(super) fn of_providers(&self, before: &BeforeSide<'_>, plan: &Plan) -> Vec<BlindSpot> {
@@ -71,8 +68,8 @@ impl Comparison<'_> {
         if !old.may_differ_in_major(&new) {
             return None;
         }
-        let has_pack = self.types.provider(source).has_schemas();
-        let is_known = has_pack && !sides.iter().any(|side| wants_other_major(side, self.types, source));
+        let is_known =
+            [&before.evaluated.types, self.types].iter().all(|it| it.provider(source).is_measured());
         let kind = BlindSpotKind::ProviderVersion { from: old.text, to: new.text };
         let address = Address::label(eco_format!("{}/{}", source.namespace, source.name));
         (!is_known || has_closed).then(|| BlindSpot::new(address, kind, new.span.or(old.span)))
@@ -120,9 +117,8 @@ impl Comparison<'_> {
         if old == new && !have_other_stand_ins(&old, &new) {
             return Vec::new();
         }
-        let is_planned = !has_closed
-            && self.types.provider(&to.source).has_schemas()
-            && !wants_other_major(self.declarations.configuration, self.types, &to.source);
+        let providers = [before.evaluated.types.provider(&from.source), self.types.provider(&to.source)];
+        let is_planned = |name: &str| !has_closed && providers.iter().all(|it| it.plans_argument(name));
         let names: BTreeSet<&EcoString> =
             [&old, &new].into_iter().flat_map(|it| it.as_attributes()).flat_map(|it| it.keys()).collect();
         let differs = |name: &str| {
@@ -132,7 +128,7 @@ impl Comparison<'_> {
             let is_chance = old.zip(new).is_some_and(|(old, new)| have_other_stand_ins(old, new));
             (old != new || is_chance) && new.is_none_or(Value::is_wholly_known)
         };
-        let matters = |name: &str| !(is_harmless(name) || (is_planned && PLANNED_BY_PACKS.contains(&name)));
+        let matters = |name: &str| !(is_harmless(name) || is_planned(name));
         names.into_iter().filter(|name| matters(name) && differs(name)).cloned().collect()
     }
 }

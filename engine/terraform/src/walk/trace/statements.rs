@@ -22,7 +22,11 @@ impl Tracer<'_> {
         let removed = configuration.removed_blocks().find(|(path, it)| it.covers(path, &block));
         let id = self.declarations.find_resource(&block);
         let setting = id.and_then(|id| self.declarations[id].resource()?.lifecycle.destroy);
-        let imports = self.declarations.imports_into(id).filter(|import| import.to.config() == block);
+        let imports = self
+            .declarations
+            .imports_into(id)
+            .filter(|(module, it)| it.to.config_within(&configuration[*module].path) == block)
+            .map(|(_, import)| import);
         Some(RefactoringSpans {
             moved: moved.map(|moved| moved.header),
             import: imports.min_by_key(|it| self.key_mismatch(it, &address)).map(|it| it.header),
