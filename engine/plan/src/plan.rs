@@ -176,6 +176,8 @@ pub struct ProviderUse {
     pub has_schema: bool,
     /// Whether the state decided the major version, which the configuration leaves open.
     pub is_from_state: bool,
+    /// Whether the user measured its pack, so that the reader of a link lacks it.
+    pub is_measured_here: bool,
     /// The packs that the host must supply before the plan is right.
     pub missing_packs: Vec<&'static str>,
     /// Its types that either side names.

@@ -208,6 +208,7 @@ impl ProviderTypes {
                     .version()
                     .filter(|it| Some(*it) != version)
                     .map(Into::into),
+                is_measured_here: sides.iter().any(|it| it.provider.is_measured_here()),
                 has_schema: provider.has_schemas(),
                 is_from_state: *is_from_state,
                 locked_version: self.requests.get(source).locked_in_force().map(Into::into),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::{FileUse, FrontEnd, HashedInputs, Plan};
 use planscope_protocol::{Omission, OmissionReason, ShareOptions};
+use planscope_providers::manifest::short_source;
 use planscope_secrets::{InputRole, ScanInput};
 use planscope_workspace::{
     Digests, File, Prior, Side, Workspace, detect, join_path, kind, without_byte_order_mark,
@@ -80,6 +81,10 @@ impl<'p> Selection<'p> {
                     None => selection.omit(side, &file.path, OmissionReason::Unread),
                 }
             }
+        }
+        for provider in plan.providers.iter().filter(|it| it.is_measured_here) {
+            let name = format!("what you measured of {}", short_source(&provider.source));
+            selection.omit(Side::After, &name, OmissionReason::Measured);
         }
         selection.drop_unread_values(all, plan);
         selection.drop_omissions_in_modules();

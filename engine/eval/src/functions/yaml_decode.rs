@@ -29,27 +29,28 @@ pub(super) const FUNCTIONS: &[Function] =
 /// The error is a clause that says what is wrong.
 type Parsed<T> = Result<T, EcoString>;
 
-/// What becomes of an unquoted date.
+/// Whose reading of plain scalars to follow.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Dates {
-    AsTimestamps,
-    AsText,
+pub(super) enum Reader {
+    Terraform,
+    /// It leaves a date as text, and reads `0644` in base 8.
+    Kubernetes,
 }
 
 fn yamldecode(args: &Args) -> Outcome {
-    document(args.str(0), Dates::AsTimestamps, args)
+    document(args.str(0), Reader::Terraform, args)
 }
 
-pub(super) fn document(source: &str, dates: Dates, args: &Args) -> Outcome {
+pub(super) fn document(source: &str, reader: Reader, args: &Args) -> Outcome {
     let source = source.trim_start_matches('\u{feff}');
     if source.contains(|c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) {
         return Err(bad_argument(0, "YAML cannot hold control characters"));
     }
-    decode(source, dates, args)
-        .or_else(|error| decode(&Realigned::of(source).ok_or(error)?.text, dates, args))
+    decode(source, reader, args)
+        .or_else(|error| decode(&Realigned::of(source).ok_or(error)?.text, reader, args))
 }
 
-fn decode(source: &str, dates: Dates, args: &Args) -> Outcome {
+fn decode(source: &str, reader: Reader, args: &Args) -> Outcome {
     let mut tree = Tree::default();
     // The parser ends a block scalar with a line break even if the text has none, so that break is removed again
     // below.
@@ -68,10 +69,14 @@ fn decode(source: &str, dates: Dates, args: &Args) -> Outcome {
             text.to_mut().pop();
         }
         if let Event::Scalar(text, style @ ScalarStyle::Plain, ..) = &mut event
-            && dates == Dates::AsText
-            && timestamp(text).is_some()
+            && reader == Reader::Kubernetes
         {
-            *style = ScalarStyle::DoubleQuoted;
+            if timestamp(text).is_some() {
+                *style = ScalarStyle::DoubleQuoted;
+            } else if let Some(number) = text.strip_prefix('0').and_then(|it| u64::from_str_radix(it, 8).ok())
+            {
+                *text = number.to_string().into();
+            }
         }
         // A merge copies all the entries of its alias, however short its own text is.
         if let Event::Alias(anchor) = &event {

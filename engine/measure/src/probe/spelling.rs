@@ -12,6 +12,9 @@ use crate::tree::Tree;
 const OF_SAMPLE: [Spelling; 5] =
     [Spelling::Case, Spelling::OuterSpace, Spelling::TrailingDot, Spelling::Json, Spelling::Policy];
 
+/// The endings of the names of attributes that are often read from a file, with its last line feed.
+const PASTED: [&str; 4] = ["key", "certificate", "data", "script"];
+
 const LINK: &str = "https://www.googleapis.com/compute/v1/projects/probe-project/global/networks/probe1";
 const IMAGE: &str =
     "https://www.googleapis.com/compute/v1/projects/debian-cloud/global/images/debian-12-bookworm-v20250101";
@@ -40,7 +43,7 @@ const FIXED: [(Spelling, [&str; 3]); 9] = [
     (Spelling::PortRange, ["80-80", "80", "81"]),
     (Spelling::Duration, ["60s", "1m", "2m"]),
     (Spelling::Quantity, ["500m", "0.5", "0.6"]),
-    (Spelling::Location, ["westeurope", "West Europe", "North Europe"]),
+    (Spelling::Location, ["uksouth", "UK South", "UK West"]),
 ];
 
 /// An attribute that holds a string or a collection of strings, with two spellings of such a string.
@@ -74,14 +77,18 @@ impl<'a> Prober<'a> {
             return halves(samples).for_each(|half| self.respell_together(site, base, half));
         };
         self.note_tidies(site, &start, samples, &[Tidy::Sha1]);
-        // Outer spaces and trailing dots matter in names and keys, so only top-level attributes try them.
-        let worthwhile = |spelling: &Spelling| {
-            site.path.is_empty() || !matches!(spelling, Spelling::OuterSpace | Spelling::TrailingDot)
-        };
-        for spelling in OF_SAMPLE.into_iter().filter(worthwhile) {
+        for spelling in OF_SAMPLE {
+            // Outer spaces and trailing dots matter in names and keys, so few nested attributes try them.
+            let is_worthwhile = |pair: &&Pair<'a>| match spelling {
+                Spelling::OuterSpace => {
+                    site.path.is_empty() || PASTED.iter().any(|it| pair.field.name.ends_with(it))
+                }
+                Spelling::TrailingDot => site.path.is_empty(),
+                _ => true,
+            };
             let respelt =
                 |pair: &Pair<'a>| Some(Pair { written: respell(&pair.stored, spelling)?, ..pair.clone() });
-            let pairs: Vec<_> = samples.iter().filter_map(respelt).collect();
+            let pairs: Vec<_> = samples.iter().filter(is_worthwhile).filter_map(respelt).collect();
             let ignored = self.ignored(site, &start, &pairs, false);
             self.note_spelling(site, &start, spelling, &ignored);
         }
@@ -110,6 +117,10 @@ impl<'a> Prober<'a> {
     ) -> Vec<Pair<'a>> {
         if pairs.is_empty() {
             return Vec::new();
+        }
+        // One real change makes a new element of a set, which would hide the spellings that are ignored beside it.
+        if site.set_depth.is_some() && pairs.len() > 1 {
+            return pairs.chunks(1).flat_map(|one| self.ignored(site, start, one, read_back)).collect();
         }
         let mut from = start.clone();
         for pair in pairs.iter().filter(|_| read_back) {

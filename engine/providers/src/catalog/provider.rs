@@ -83,6 +83,10 @@ impl Provider {
         self.is_builtin || self.measured().is_some() || is_near
     }
 
+    pub fn is_measured_here(&self) -> bool {
+        self.measured().is_some()
+    }
+
     /// The version of the provider that its pack was measured from.
     pub fn version(&self) -> Option<&str> {
         self.measured().or(self.pack()).map(|pack| pack.version.as_str())

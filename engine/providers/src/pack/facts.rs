@@ -191,6 +191,10 @@ pub enum Spelling {
     Quantity,
     /// `West Europe` equals `westeurope`.
     Location,
+    /// An IPv6 address equals its longer forms.
+    IpAddress,
+    /// Google's short name for an OAuth scope equals its URL.
+    OauthScope,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -51,3 +51,29 @@ fn is_of_family(image: &str, family: &str) -> bool {
     let mut required = family.split('-').filter(|word| !matches!(*word, "lts" | "arm64" | "amd64"));
     image.contains(family) || has_arm(image) == has_arm(family) && required.all(|word| words.contains(&word))
 }
+
+/// Whether two written forms name one image or family, as `debian-cloud/debian-12` and its link do.
+pub(super) fn are_one_family(a: &str, b: &str) -> bool {
+    let project = |text| match relative(text).unwrap_or(text).split('/').collect_vec()[..] {
+        ["projects", project, ..] | [project, _] if project != "family" => Some(project),
+        _ => None,
+    };
+    last_segment(a) == last_segment(b) && project(a) == project(b)
+}
+
+/// The last part of an OAuth scope's URL. `gcloud` has short names for the common ones.
+pub(super) fn scope_name(scope: &str) -> &str {
+    match scope {
+        "compute-ro" => "compute.readonly",
+        "compute-rw" => "compute",
+        "logging-write" => "logging.write",
+        "monitoring-write" => "monitoring.write",
+        "service-control" => "servicecontrol",
+        "service-management" => "service.management.readonly",
+        "storage-full" => "devstorage.full_control",
+        "storage-ro" => "devstorage.read_only",
+        "storage-rw" => "devstorage.read_write",
+        "userinfo-email" => "userinfo.email",
+        _ => scope.strip_prefix("https://www.googleapis.com/auth/").unwrap_or(scope),
+    }
+}

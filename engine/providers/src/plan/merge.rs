@@ -1,7 +1,7 @@
 //! Builds the first version of the planned object: the configuration with defaults filled in, and with prior values
 //! wherever the provider computes the field or sees no change.
 
-use planscope_value::{Type, Value};
+use planscope_value::{Type, Value, View};
 
 use super::spelling;
 use crate::Nesting;
@@ -81,7 +81,9 @@ impl Planning<'_> {
         let tidied = spelling::tidy(&field.behaviour.tidies, config);
         match prior {
             Some(prior) if is_blank => prior.clone(),
-            Some(prior) => spelling::as_stored(&field.behaviour.ignores, prior, &tidied),
+            Some(prior) => {
+                spelling::as_stored(&field.behaviour.ignores, prior, &tidied, self.request.is_prior_recorded)
+            }
             None if is_blank => self.request.unknown(field, &field.name),
             None => tidied,
         }
@@ -110,13 +112,13 @@ impl Planning<'_> {
         filled.with_marks(element.marks())
     }
 
-    /// In a block that an update adds to a list, the older SDK plans null for what it will compute.
+    /// In a block that an update adds to a list, the older SDK plans null for each plain value that it will compute.
     fn without_own_unknowns(&self, block: &Value) -> Value {
         block.transform(&mut |_, part| match part.as_unknown() {
-            Some(unknown) if unknown.origin.address == self.request.address => {
+            Some(unknown) if unknown.origin.address == self.request.address && unknown.ty.is_primitive() => {
                 Some(Value::null(unknown.ty.clone()))
             }
-            _ => part.is_wholly_known().then(|| part.clone()),
+            _ => (part.is_wholly_known() || matches!(part.view(), View::Set(_))).then(|| part.clone()),
         })
     }
 

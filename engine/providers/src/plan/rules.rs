@@ -38,6 +38,9 @@ pub(super) fn applying<'a>(
         written.verdict = written.verdict.or(verdict);
         written.unsettles.extend(rule.unsettles.iter().map(|path| &**path));
     }
+    if might_update && change.verdict == Verdict::Replace {
+        written.verdict.get_or_insert(Verdict::Conditional);
+    }
     written
 }
 

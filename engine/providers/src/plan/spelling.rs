@@ -15,12 +15,20 @@ const PROTOCOLS: [(&str, &str); 5] =
     [("all", "-1"), ("1", "icmp"), ("6", "tcp"), ("17", "udp"), ("58", "icmpv6")];
 
 /// `wanted`, with the prior spelling of each string in it that the provider takes for the same.
-pub(super) fn as_stored(ignored: &[Spelling], prior: &Value, wanted: &Value) -> Value {
+///
+/// A simulated prior object has what Before wrote, and not what the API made of that. Unless `is_recorded`, either
+/// spelling may so be the shorter one.
+pub(super) fn as_stored(ignored: &[Spelling], prior: &Value, wanted: &Value, is_recorded: bool) -> Value {
     if ignored.is_empty() || prior == wanted {
         return wanted.clone();
     }
     let is_respelling = |stored: &&Value, wanted: &Value| {
-        stored.as_str().zip(wanted.as_str()).is_some_and(|(stored, wanted)| are_same(ignored, stored, wanted))
+        stored.as_str().zip(wanted.as_str()).is_some_and(|(stored, wanted)| {
+            let is_one_image =
+                || ignored.contains(&Spelling::ImageFamily) && links::are_one_family(stored, wanted);
+            are_same(ignored, stored, wanted)
+                || !is_recorded && (are_same(&reversible(ignored), wanted, stored) || is_one_image())
+        })
     };
     let stored_for = |step, element: &Value| match prior.view() {
         View::Set(all) if all.contains(element) => None,
@@ -47,6 +55,11 @@ pub(super) fn tidy(tidies: &[Tidy], value: &Value) -> Value {
     }
 }
 
+/// The spellings that hold both ways. A family's image may have been an older one than the image that is now named.
+fn reversible(ignored: &[Spelling]) -> Vec<Spelling> {
+    ignored.iter().copied().filter(|spelling| *spelling != Spelling::ImageFamily).collect()
+}
+
 fn are_same(ignored: &[Spelling], stored: &str, written: &str) -> bool {
     let [stored, written] = &[stored, written]
         .map(|text| ignored.iter().fold(text.to_owned(), |text, spelling| canonical(*spelling, text)));
@@ -61,6 +74,8 @@ fn canonical(spelling: Spelling, text: String) -> String {
         Spelling::TrailingDot => Tidy::TrailingDot.apply(&text),
         Spelling::Protocol => Tidy::Protocol.apply(&text),
         Spelling::Location => Tidy::Location.apply(&text),
+        Spelling::IpAddress => text.parse::<std::net::IpAddr>().map_or(text, |address| address.to_string()),
+        Spelling::OauthScope => links::scope_name(&text).into(),
         Spelling::Json => Tidy::Json.apply(&text),
         Spelling::Policy if matches!(text.trim(), "" | "{}") => String::new(),
         Spelling::Policy => rewrite_json(&text, |json| canonical_policy("", json)),

@@ -25,7 +25,7 @@ impl SpecialCases for Kubectl {
             return planned;
         };
         let unchanged = |name| planning.prior.is_some_and(|prior| get(prior, name) == get(&planned, name));
-        if unchanged("yaml_body") && text(&planned, "override_namespace").is_none() || body.is_provisional() {
+        if unchanged("yaml_body") || body.is_provisional() {
             return planned;
         }
         let part = |(name, keys): (&'static str, &[&str])| {
@@ -50,6 +50,8 @@ impl SpecialCases for Kubectl {
             "yaml_body" if change.after.is_provisional() || change.before.is_provisional() => {
                 Some(Verdict::Conditional)
             }
+            // The provider learns of the other namespace only when it reads the object.
+            "override_namespace" => Some(Verdict::Conditional),
             name => IDENTITY.iter().any(|(own, _)| *own == name).then_some(Verdict::Replace),
         }
     }

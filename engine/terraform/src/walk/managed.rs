@@ -159,7 +159,7 @@ impl Walk<'_> {
         let plan =
             |config: &Value| subject.block.resource_type.plan(&InstanceRequest { config, ..request }, prior);
         let mut proposal = plan(request.config);
-        if !proposal.errors.is_empty()
+        if proposal.errors.iter().any(Diagnostic::is_error)
             && let Some(certain) = without_guesses(request.config)
         {
             // Keep only the errors that remain whatever the stand-ins stand for.

@@ -1,7 +1,8 @@
 //! Finds the errors that the real tools report before they plan, and so even in a block with no instances.
 
 use itertools::chain;
-use planscope_config::{IgnoreChanges, Repetition, Resource};
+use planscope_config::{Access, IgnoreChanges, ModuleId, Repetition, ReplaceTrigger, Resource};
+use planscope_eval::Flavor;
 use planscope_plan::EdgeKind;
 use planscope_providers::manifest::Fit;
 use planscope_syntax::hcl::{Expr, Traversal, TraversalStep};
@@ -54,6 +55,10 @@ impl Walk<'_> {
             declaration.uses.iter().filter_map(|used| self.misread_resource(used)).collect();
         if let Some(resource) = declaration.resource() {
             errors.extend(self.misnamed_ignored(resource));
+            if self.flavor() == Flavor::OpenTofu {
+                errors.extend(self.misnamed_triggers(declaration.module, resource));
+                errors.extend(winrm_connections(resource));
+            }
             let itself = unknown(self.type_of(resource).unwrap_or(Type::Dynamic), &declaration.address);
             let place = EvalSite::anywhere_in(declaration.module).with_self(&itself);
             for provisioner in &resource.provisioners {
@@ -126,6 +131,26 @@ impl Walk<'_> {
         };
         paths.iter().filter_map(check).collect()
     }
+
+    /// An error for each `replace_triggered_by` that names an attribute which the watched type lacks.
+    fn misnamed_triggers(&self, module: ModuleId, resource: &Resource) -> Vec<Diagnostic> {
+        let check = |trigger: &ReplaceTrigger| {
+            let Access::Attribute(name) = trigger.path.first()? else { return None };
+            let watched = self.declarations.configuration[module].module.resources.get(&trigger.resource)?;
+            Some(lacks(&self.type_of(watched)?, &name.text, watched)?.at(name.span))
+        };
+        resource.lifecycle.replace_triggered_by.iter().filter_map(check).collect()
+    }
+}
+
+fn winrm_connections(resource: &Resource) -> impl Iterator<Item = Diagnostic> {
+    let connections = resource.provisioners.iter().flat_map(|it| &it.connection).chain(&resource.connection);
+    let types = connections.filter_map(|body| body.attribute("type"));
+    types.filter(|it| it.expr.as_str().is_some_and(|name| name == "winrm")).map(|it| {
+        let warning =
+            Diagnostic::warning("WinRM is no longer supported", "OpenTofu 1.13 cannot connect with it.");
+        warning.at(it.span).with_hint("Connect with SSH.")
+    })
 }
 
 fn lacks(ty: &Type, name: &str, resource: &Resource) -> Option<Diagnostic> {

@@ -5,7 +5,7 @@ use crate::functions::arguments::{Args, Outcome, bad_argument};
 use crate::functions::cost::Cost;
 use crate::functions::signature::Shape::{Any, Str};
 use crate::functions::signature::{Function, Param, function};
-use crate::functions::yaml_decode::{Dates, document};
+use crate::functions::yaml_decode::{Reader, document};
 
 const MANIFEST: &[Param] = &[Str.named("manifest")];
 
@@ -29,7 +29,7 @@ fn manifests(args: &Args) -> Outcome<Vec<Value>> {
     let documents =
         lines.chunk_by(|_, next| !next.starts_with("---")).filter(|it| it.iter().any(has_content));
     let manifest = |lines: &[&str]| {
-        let manifest = document(&lines.concat(), Dates::AsText, args)?;
+        let manifest = document(&lines.concat(), Reader::Kubernetes, args)?;
         match ["apiVersion", "kind", "metadata"].into_iter().find(|key| manifest.get(key).is_none()) {
             Some(key) => Err(bad_argument(0, eco_format!("a manifest in it has no {key}"))),
             None => Ok(manifest),

@@ -1,5 +1,6 @@
-//! The public addresses of an `aws_instance`.
+//! The public addresses and security groups of an `aws_instance`.
 
+use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
 use crate::special::AttributeValues;
@@ -21,4 +22,17 @@ pub(super) fn public_addresses(planned: &Value) -> AttributeValues {
         true => vec![("associate_public_ip_address", true.into())],
         false => PUBLIC.map(|name| (name, "".into())).into(),
     }
+}
+
+/// Warns of ids in `security_groups`. A refresh reads back names there, or nothing outside the default VPC.
+pub(super) fn groups_by_id(config: &Value) -> Option<Diagnostic> {
+    let is_id = |group: &Value| match group.as_unknown() {
+        Some(unknown) => unknown.origin.attribute == "id",
+        None => group.as_str().is_some_and(|text| text.starts_with("sg-")),
+    };
+    let groups = get(config, "security_groups");
+    (is_id(groups) || groups.children().any(|(_, group)| is_id(group))).then(|| {
+        let detail = "security_groups takes names. With ids in it, the real provider replaces the instance in every plan after the first.";
+        Diagnostic::warning("Instance will be replaced again and again", detail).with_hint("Move the ids to vpc_security_group_ids.")
+    })
 }

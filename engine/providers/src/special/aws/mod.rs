@@ -27,6 +27,10 @@ const PARTITIONS: [(&str, &str, &str); 3] = [
 pub(super) struct Aws;
 
 impl SpecialCases for Aws {
+    fn validate(&self, planning: &Planning<'_>) -> Option<Diagnostic> {
+        (planning.model.name == "aws_instance").then(|| instance::groups_by_id(planning.request.config))?
+    }
+
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
         let planned = tags::plan(planning, planned);
         match planning.model.name.as_str() {

@@ -24,7 +24,9 @@ impl SpecialCases for Google {
             return with_email(&planned);
         }
         let fields = ["terraform_labels", "effective_labels"].map(|name| planning.model.schema.field(name));
-        let ([Some(own), Some(effective)], Some(written)) = (fields, planned.get("labels")) else {
+        let planned = with_effective_annotations(planning, planned);
+        let written = planned.get("labels").or(planned.get("resource_labels"));
+        let ([Some(own), Some(effective)], Some(written)) = (fields, written) else {
             return planned;
         };
         let provider = planning.request.provider_config;
@@ -55,6 +57,16 @@ impl SpecialCases for Google {
                 let can_drop = is_zero(get(planned, "external_data_configuration"));
                 return table_schema::verdict(&change.before, &change.after, can_drop);
             }
+            // Where labels cannot change, it is the merged ones that replace, and so the provider's labels do too.
+            (_, "effective_labels") => {
+                return Some(planning.model.schema.field("labels")?.behaviour.verdicts.raise)
+                    .filter(|it| *it == Verdict::Replace);
+            }
+            (_, "labels")
+                if change.verdict == Verdict::Replace && planned.get("effective_labels").is_some() =>
+            {
+                return Some(Verdict::Update);
+            }
             _ => return None,
         }
         let ((old_start, old_length), (new_start, new_length)) =
@@ -74,6 +86,24 @@ impl SpecialCases for Google {
         }
         inherit(&unread, request.provider_config, &["project", "region", "zone"])
     }
+}
+
+/// `effective_annotations` is the resource's annotations, and those that were set outside Terraform.
+fn with_effective_annotations(planning: &Planning<'_>, planned: Value) -> Value {
+    let (Some(field), Some(prior)) = (planning.model.schema.field("effective_annotations"), planning.prior)
+    else {
+        return planned;
+    };
+    let (old, new) = (get(prior, "annotations"), get(&planned, "annotations"));
+    if !new.is_wholly_known() {
+        return with(&planned, [planning.unknown(field)]);
+    } else if old == new || is_zero(old) && is_zero(new) {
+        return planned;
+    }
+    let mut all = get(prior, &field.name).as_attributes().cloned().unwrap_or_default();
+    all.retain(|key, _| old.get(key).is_none());
+    all.extend(new.as_attributes().cloned().unwrap_or_default());
+    with(&planned, [(field.name.clone(), Value::map(Type::String, all))])
 }
 
 /// Fills in a service account's email address. It is known before the account exists, so a `for_each` can use it.

@@ -126,7 +126,9 @@ impl Comparison<'_> {
                 [&old, &new].map(|it| it.get(name).filter(|it| !it.is_null() && it.size() != Some(0)));
             // An unknown argument is skipped: it waits for a change that the plan shows.
             let is_chance = old.zip(new).is_some_and(|(old, new)| have_other_stand_ins(old, new));
-            (old != new || is_chance) && new.is_none_or(Value::is_wholly_known)
+            let is_reshaped = providers[0].version() != providers[1].version()
+                && old.map(as_written) == new.map(as_written);
+            (old != new && !is_reshaped || is_chance) && new.is_none_or(Value::is_wholly_known)
         };
         let matters = |name: &str| !(is_harmless(name) || is_planned(name));
         names.into_iter().filter(|name| matters(name) && differs(name)).cloned().collect()
@@ -139,6 +141,19 @@ impl crate::walk::Evaluated {
         let mut resources = self.configuration.modules.iter().flat_map(|node| node.module.resources.values());
         self.values.calls.values().any(|call| call.is_closed)
             || resources.any(|it| it.provider.source == *source)
+    }
+}
+
+/// What the user wrote of a value, whichever version's schema filled it out. A block written once equals an object.
+fn as_written(value: &Value) -> Value {
+    let set = || value.children().filter(|(_, part)| !part.is_null() && part.size() != Some(0));
+    match (value.as_elements(), value.as_attributes()) {
+        (Some([only]), _) => as_written(only),
+        (Some(elements), _) => Value::tuple(elements.iter().map(as_written)),
+        (_, Some(_)) => {
+            Value::object(set().filter_map(|(step, part)| Some((step.name()?.clone(), as_written(part)))))
+        }
+        _ => value.clone(),
     }
 }
 
