@@ -26,7 +26,6 @@ mod request;
 mod run;
 mod trim;
 mod types;
-mod versions;
 mod walk;
 
 pub use given::{GivenChange, order};

@@ -54,3 +54,18 @@ fn cards_keep_their_order_when_an_edit_would_swap_them() {
     page.workspace.after = files(&config("a"));
     assert!(b_is_left(&mut page));
 }
+
+#[test]
+fn only_the_packs_of_the_chosen_versions_are_asked_for() {
+    let requiring = |version: &str| {
+        format!(
+            "terraform {{\n required_providers {{ aws = {{ version = \"{version}\" }} }}\n}}\n\
+             resource \"aws_sqs_queue\" \"a\" {{}}"
+        )
+    };
+    let need = |names: &[&str]| Reply::NeedPacks(names.iter().map(|&name| name.into()).collect());
+    assert_eq!(Page::new(&requiring(">= 4.0")).ask(Query::View), need(&["aws-6"]));
+    assert_eq!(Page::new(&requiring("~> 4.0")).ask(Query::View), need(&["aws-4"]));
+    let mut bump = Page::changing(&requiring("~> 5.0"), &requiring("~> 6.0"));
+    assert_eq!(bump.ask(Query::View), need(&["aws-5", "aws-6"]));
+}

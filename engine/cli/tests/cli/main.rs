@@ -19,6 +19,7 @@ mod link;
 mod machine_readable;
 mod no_changes;
 mod omissions;
+mod own_providers;
 mod piping;
 mod secrets;
 mod show;

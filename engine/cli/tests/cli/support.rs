@@ -48,6 +48,14 @@ impl Project {
         project
     }
 
+    /// A fixture with `«old|new»` in it. Its Before side is put in the folder `before`.
+    pub(crate) fn edited(fixture: &str) -> Self {
+        let (project, sides) = (Self::new(""), planscope_fixture::sides(fixture));
+        sides.before.iter().for_each(|(path, text)| project.write(&format!("before/{path}"), text));
+        sides.after.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
     pub(crate) fn path(&self, path: &str) -> PathBuf {
         self.0.path().join(path)
     }

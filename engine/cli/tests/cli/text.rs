@@ -1,6 +1,6 @@
 use insta::assert_snapshot;
 
-use crate::support::Project;
+use crate::support::{Project, assert_text};
 
 #[test]
 fn each_action_has_its_sign_and_its_reason() {
@@ -180,4 +180,17 @@ check "c" {
         let is_code = |it: char| (it.is_control() && !matches!(it, '\n' | '\t')) || it == '\u{202e}';
         assert!(!said.is_empty() && !said.contains(is_code), "{line}: {said:?}");
     }
+}
+
+#[test]
+fn a_changed_element_of_a_document_keeps_the_key_that_names_it() {
+    let project = Project::edited(
+        r#"resource "terraform_data" "json" {
+          input = jsonencode([{ name = "LEVEL", value = "info" }, { name = "POOL", note = "kept", value = "«2|20»" }])
+        }
+        resource "terraform_data" "yaml" {
+          input = "env:\n- name: ZONE\n  a: 1\n  b: 2\n  c: 3\n  d: 4\n  e: 5\n  value: «north|south»\n"
+        }"#,
+    );
+    assert_text(&project.output("plan --before=before"), &["\"POOL\"", "name: ZONE"], &[]);
 }

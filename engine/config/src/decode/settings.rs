@@ -55,7 +55,7 @@ impl Decoder {
             let detail = eco_format!("No release of {flavor} meets this constraint.");
             self.error(attribute.span, "Unsupported version", detail);
         } else if !followed.iter().any(|version| constraint.allows(version)) {
-            let followed = followed.join(" or ");
+            let followed = [followed[0], followed[followed.len() - 1]].join(" to ");
             let detail =
                 eco_format!("planscope plans as {flavor} {followed} does, which this constraint rules out.");
             self.report(Diagnostic::warning("Another version is required", detail).at(attribute.span));

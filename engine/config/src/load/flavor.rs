@@ -19,12 +19,14 @@ const MAX_PATCH: u64 = 20;
 
 /// A file can hold a clue only if it has all the words of one entry. Checking that first saves parsing most
 /// files twice.
-const CLUE_WORDS: [&[&str]; 7] = [
+const CLUE_WORDS: [&[&str]; 9] = [
     &["action"],
     &["source"],
     &["required_version"],
     &["encryption"],
     &["language"],
+    &["import"],
+    &["terraform_data", "store"],
     &["lifecycle", "enabled"],
     &["provider", "for_each"],
 ];
@@ -61,7 +63,7 @@ impl FlavorClues {
                     continue;
                 }
                 let Some(body) = loader.parse(&path, BodyKind::File) else { continue };
-                clues.read(&body);
+                clues.read(&body, folder.is_empty());
                 for call in body.blocks_of("module") {
                     let source = call.body.attribute("source").and_then(|source| source.expr.as_str());
                     let child = source
@@ -79,8 +81,8 @@ impl FlavorClues {
         self.syntax.or(self.lock_file).or(self.required_version)
     }
 
-    fn read(&mut self, body: &Body) {
-        if body.blocks_of("action").next().is_some() {
+    fn read(&mut self, body: &Body, is_root: bool) {
+        if body.blocks.iter().any(|block| needs_terraform(block, is_root)) {
             self.syntax = Some(Flavor::Terraform);
         } else if body.blocks.iter().any(needs_opentofu) {
             self.syntax.get_or_insert(Flavor::OpenTofu);
@@ -122,6 +124,18 @@ fn flavor_of_registry(text: &str, opening: &str) -> Option<Flavor> {
 fn rules_out_opentofu(constraint: &VersionConstraint) -> bool {
     let allows = |minor| (0..=MAX_PATCH).any(|patch| constraint.allows(&format!("1.{minor}.{patch}")));
     !OPENTOFU_MINORS.into_iter().any(allows)
+}
+
+fn needs_terraform(block: &Block, is_root: bool) -> bool {
+    match block.kind.text.as_str() {
+        "action" => true,
+        "import" => !is_root,
+        "resource" => {
+            block.labels.first().is_some_and(|it| it.text == "terraform_data")
+                && block.body.blocks_of("store").next().is_some()
+        }
+        _ => false,
+    }
 }
 
 fn needs_opentofu(block: &Block) -> bool {

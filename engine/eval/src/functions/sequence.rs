@@ -30,7 +30,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         .costing(Cost::Rearranges)
         .variadic(LIST.marked())
         .typed(concat_type),
-    function("contains", &[LIST, Any.named("value").or_null().or_untyped()], Bool, contains)
+    function("contains", &[LIST, Any.named("value").or_null().or_unknown().or_untyped()], Bool, contains)
         .costing(Cost::Searches),
     function("distinct", &[ANY_LIST], Any, distinct).typed(|args| Ok(args[0].ty())),
     function("element", &[LIST.marked(), Num.named("index")], Any, element)
@@ -167,6 +167,10 @@ fn concat(args: &Args) -> Outcome {
 }
 
 fn contains(args: &Args) -> Outcome {
+    if !args[1].is_known() {
+        let is_untyped = args[1].ty() == Type::Dynamic;
+        return Ok(if is_untyped { args[1].clone() } else { args.unknown(Type::Bool) });
+    }
     let mut is_certain = true;
     for element in require_sequence(args, 0)? {
         match args[1].equals(element) {

@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod limits;
+mod recent;
 mod recorded;
 mod stand_ins;
 mod world;

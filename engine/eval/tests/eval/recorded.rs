@@ -1,4 +1,5 @@
-//! Answers recorded from OpenTofu 1.11 and Terraform 1.15 for model-written expressions.
+//! Answers recorded from OpenTofu 1.11 and Terraform 1.15 for model-written expressions, except those that later
+//! releases answer otherwise.
 //!
 //! Each line has `expr`, perhaps `flavor`, and either `rejected` or `value`, with `type` if wholly known.
 

@@ -98,14 +98,14 @@ fn assumptions_reach_what_rests_on_them() {
 #[test]
 fn what_cannot_be_known_here_is_reported() {
     let world = World::new();
-    let source = r#"[plantimestamp(), abspath("a"), pathexpand("~/a"), file("~/.ssh/id.pub"), provider::aws::arn_parse("a").region]"#;
+    let source = r#"[plantimestamp(), abspath("a"), pathexpand("~/a"), file("~/.ssh/id.pub"), provider::acme::parse("a").region]"#;
     let value = world.evaluate(source).unwrap();
     assert!(value.children().all(|(_, part)| part.marks().assumptions() == [AssumptionId(100)]));
     let subjects: Vec<String> =
         world.assumed.borrow().iter().map(|assumed| assumed.subject.to_string()).collect();
     assert_eq!(
         subjects,
-        ["plantimestamp()", "abspath()", "pathexpand()", "file()", "provider::aws::arn_parse()"]
+        ["plantimestamp()", "abspath()", "pathexpand()", "file()", "provider::acme::parse()"]
     );
 }
 

@@ -23,7 +23,7 @@ pub(crate) use self::dynamic::{entries, iterator_name};
 use self::foreign::ForeignArguments;
 pub(crate) use self::json::with_blocks;
 use crate::guesses::in_place_of_guess;
-use crate::versions::excused;
+use crate::types::versions::excused;
 
 /// The schema to decode against, and how strictly.
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@ use crate::Options;
 use crate::assumptions::Assumptions;
 use crate::prior::PriorState;
 use crate::types::ProviderTypes;
-use crate::versions::VersionRequests;
+use crate::types::versions::VersionRequests;
 use crate::walk::Evaluated;
 
 /// The prior state of the last plan, kept so that an edit to After does not compute it again.

@@ -24,7 +24,7 @@ use crate::declarations::DeclarationId;
 use crate::decode::{DecodeRules, block_names, decode};
 use crate::outcome::{PlannedChange, source_block};
 use crate::prior::PriorObject;
-use crate::versions::excused;
+use crate::types::versions::excused;
 
 /// What all instances of one resource block have in common.
 pub(super) struct ResourceBlock<'a> {
@@ -261,9 +261,14 @@ impl Walk<'_> {
     }
 
     fn rests_on(&self, mut marks: Marks, block: &ResourceBlock<'_>) -> Vec<planscope_value::AssumptionId> {
-        let is_managed = block.resource.address.mode == ResourceMode::Managed;
-        if block.resource_type.schema().is_none() || is_managed && !block.resource_type.has_defaults() {
-            marks.add(&Marks::assuming(self.assumptions.assume_provider(&block.resource.provider.source)));
+        let (source, ty) = (&block.resource.provider.source, &block.resource_type);
+        let is_guessed = match ty.schema() {
+            Some(_) => block.resource.address.mode == ResourceMode::Managed && !ty.has_defaults(),
+            // A type that a whole pack lacks is an error, which rests on nothing.
+            None => self.types.fit(source) != Fit::Whole || !self.types.provider(source).has_schemas(),
+        };
+        if is_guessed {
+            marks.add(&Marks::assuming(self.assumptions.assume_provider(source)));
         }
         marks.assumptions().to_vec()
     }

@@ -145,24 +145,24 @@ fn another_major_version_turns_schema_errors_into_warnings() {
 #[test]
 fn an_argument_of_another_major_version_may_replace_when_it_changes() {
     let files = r#"
-        resource "aws_eip" "same" { vpc = true }
-        resource "aws_eip" "edited" { vpc = «true|false» }
+        resource "aws_eip" "same" { classic = true }
+        resource "aws_eip" "edited" { classic = «true|false» }
         resource "aws_instance" "nested" {
           root_block_device { old_name = «1|2» }
           old_block { size = 1 }
         }"#;
     let changes = |state: &str| {
-        let fixture = requiring("hashicorp/aws", "~> 4.0") + files + state;
+        let fixture = requiring("hashicorp/aws", "~> 3.0") + files + state;
         summary(&plan(&fixture)).lines().take(3).collect::<Vec<_>>().join("\n")
     };
     assert_snapshot!(changes(""), @r#"
-    Update aws_eip.edited | may replace by vpc
+    Update aws_eip.edited | may replace by classic
     NoOp aws_eip.same
     Update aws_instance.nested | may replace by ["root_block_device.old_name"]
     "#);
-    let object = r#"{"attributes": {"id": "a", "vpc": true, "unwritten": 1}}"#;
+    let object = r#"{"attributes": {"id": "a", "classic": true, "unwritten": 1}}"#;
     assert_snapshot!(changes(&state(&[("aws_eip.same", object), ("aws_eip.edited", object)])), @r"
-    Update aws_eip.edited | may replace by vpc
+    Update aws_eip.edited | may replace by classic
     NoOp aws_eip.same
     Create aws_instance.nested
     ");

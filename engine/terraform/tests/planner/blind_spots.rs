@@ -29,7 +29,8 @@ fn another_major_version_is_one_unless_a_pack_knows_both() {
         assert_eq!(bump(old, new), NOTHING, "{new}");
     }
     let bump = |old, new| edited(&(requiring("hashicorp/aws", old) + EMPTY_QUEUE), old, new);
-    assert_eq!(bump("~> 5.0", "~> 6.0"), ["provider_version hashicorp/aws"]);
+    assert_eq!(bump("~> 3.0", "~> 4.0"), ["provider_version hashicorp/aws"]);
+    assert_eq!(bump("~> 5.0", "~> 6.0"), NOTHING);
     assert_eq!(bump(">= 5.0", ">= 6.0"), NOTHING);
 }
 
@@ -185,8 +186,8 @@ fn a_file_that_only_the_unseen_reads_is_one() {
 
 #[test]
 fn a_version_in_a_provider_block_counts() {
-    let before = "provider \"aws\" { version = \"~> 4.0\" }\nresource \"aws_sqs_queue\" \"a\" {}";
-    assert_eq!(edited(before, "4.0", "5.0"), ["provider_version hashicorp/aws"]);
+    let before = "provider \"aws\" { version = \"~> 3.0\" }\nresource \"aws_sqs_queue\" \"a\" {}";
+    assert_eq!(edited(before, "3.0", "4.0"), ["provider_version hashicorp/aws"]);
 }
 
 const NETWORKS: &str = r#"

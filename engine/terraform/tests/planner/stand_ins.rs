@@ -201,7 +201,9 @@ fn a_state_of_another_major_version_gives_doubts_and_no_invented_change() {
     };
     assert_eq!(plan("~> 5.0", "old", 0), "");
     assert_eq!(plan(">= 5.0", "old", 0), "");
-    assert_eq!(plan("~> 5.0", "new", 0), "OtherVersion aws_cloudwatch_log_group.g");
+    assert_eq!(plan("~> 5.0", "new", 0), "Replace aws_cloudwatch_log_group.g");
+    assert_eq!(plan("~> 3.0", "old", 0), "");
+    assert_eq!(plan("~> 3.0", "new", 0), "OtherVersion aws_cloudwatch_log_group.g");
     assert_eq!(plan(">= 5.0", "new", 7), "OtherVersion aws_cloudwatch_log_group.g");
     assert_eq!(plan(">= 5.0", "new", 0), "Replace aws_cloudwatch_log_group.g");
 }

@@ -11,7 +11,7 @@ use planscope_value::Value;
 
 use super::{BeforeSide, Comparison};
 use crate::guesses::have_other_stand_ins;
-use crate::versions::WantedVersions;
+use crate::types::versions::WantedVersions;
 
 impl Comparison<'_> {
     pub(super) fn of_providers(&self, before: &BeforeSide<'_>, plan: &Plan) -> Vec<BlindSpot> {

@@ -10,7 +10,7 @@ use planscope_providers::Provider;
 use planscope_providers::manifest::{Fit, VersionRequest, major_of};
 use planscope_syntax::{Diagnostic, Severity, Span};
 
-use crate::types::kind_of;
+use super::kind_of;
 
 /// The lock and the constraints of each provider that a configuration names.
 #[derive(Clone, Default, PartialEq)]

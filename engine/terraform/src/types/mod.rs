@@ -1,5 +1,7 @@
 //! Chooses the version of each provider for one side, finds its type for each block, and records what was used.
 
+pub(crate) mod versions;
+
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use planscope_providers::{Catalog, Provider, ResourceType, TypeKind};
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
-use crate::versions::{self, VersionRequests};
+use versions::VersionRequests;
 
 const DATA: &str = "terraform_data";
 
