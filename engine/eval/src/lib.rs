@@ -17,7 +17,9 @@ pub use budget::{Budget, OverBudget};
 pub use expression::{
     Bindings, evaluate, evaluate_constant, evaluate_without_secrets, replace_redacted, traverse,
 };
-pub use functions::{Glob, WORKING_DIRECTORY, duration, file_sha256, gzip, list_files, path_from_root};
+pub use functions::{
+    Glob, WORKING_DIRECTORY, duration, file_sha256, gzip, list_files, path_from_root, yaml_documents,
+};
 pub use planscope_workspace::Flavor;
 pub use scope::{AbsentFile, Assumed, Phase, Scope};
 pub use type_constraint::type_constraint;

@@ -170,6 +170,8 @@ pub struct ProviderUse {
     pub version: Option<EcoString>,
     /// The same for Before, if that has another pack.
     pub before_version: Option<EcoString>,
+    /// The major versions of Before and After, if they differ and each has its own pack.
+    pub planned_bump: Option<(u64, u64)>,
     /// The version in After's lock file, unless the constraints rule it out.
     pub locked_version: Option<EcoString>,
     /// Whether its types were planned with their schemas.
@@ -182,4 +184,13 @@ pub struct ProviderUse {
     pub missing_packs: Vec<&'static str>,
     /// Its types that either side names.
     pub type_names: BTreeSet<EcoString>,
+}
+
+impl ProviderUse {
+    /// The sentence about a change of major version that is planned, and so is no blind spot.
+    pub fn bump(&self) -> Option<String> {
+        let (old, new) = self.planned_bump?;
+        let name = self.source.split_once('/').map_or(self.source.as_str(), |(_, name)| name);
+        Some(format!("The provider `{name}` goes from version {old} to {new}, and its defaults may differ."))
+    }
 }

@@ -21,6 +21,14 @@ pub(crate) struct TypeModel {
 }
 
 impl TypeModel {
+    /// See [`crate::ResourceType::fills_predictably`].
+    pub(crate) fn fills_predictably(&self, name: &str) -> bool {
+        let is_fixed =
+            |template: &serde_json::Value| template.as_str().is_none_or(|text| !text.contains('{'));
+        self.schema.field(&format!("{name}_prefix")).is_some()
+            || self.stand_ins.iter().any(|(known, template)| known == name && is_fixed(template))
+    }
+
     pub(crate) fn new(name: &str, facts: TypeFacts) -> Option<Self> {
         let templates = facts.stand_ins.into_iter();
         Some(Self {

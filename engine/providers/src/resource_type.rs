@@ -130,16 +130,12 @@ impl ResourceType {
     /// Whether the stand-in for this argument, when the argument is left out, can be trusted in a comparison with a
     /// written value. That is so if it is the cloud's fixed default, or a name that the provider generates.
     pub fn fills_predictably(&self, name: &str) -> bool {
-        self.model.as_ref().is_some_and(|model| {
-            let is_fixed = |template: &Json| template.as_str().is_none_or(|text| !text.contains('{'));
-            model.schema.field(&format!("{name}_prefix")).is_some()
-                || model.stand_ins.iter().any(|(known, template)| known == name && is_fixed(template))
-        })
+        self.model.as_ref().is_some_and(|model| model.fills_predictably(name))
     }
 
     /// Whether the provider may act on local files in a way that is not planned.
     pub fn may_read_unseen_files(&self) -> bool {
-        self.special.may_read_unseen_files(self.kind)
+        self.special.may_read_unseen_files(self.kind, &self.name)
     }
 
     /// The name of the argument that holds a path, if this data source reads a file of the workspace.
@@ -180,6 +176,14 @@ impl ResourceType {
 
     pub fn mismatch(&self, attributes: &Value) -> Mismatch {
         self.schema().map(|schema| upgrade::mismatch(schema, attributes)).unwrap_or_default()
+    }
+
+    /// Converts an object that another version applied in simulation. `config` is what it was applied from, and is
+    /// needed only if that holds stand-ins.
+    pub fn read_simulated(&self, object: &Value, config: Option<&Value>) -> Value {
+        let (object, config) = (self.read_state(object), config.unwrap_or(const { &Value::NULL }));
+        self.schema()
+            .map_or_else(|| object.clone(), |schema| upgrade::without_made_up(schema, &object, config))
     }
 
     /// An object from [`Self::read_state`] that another version stored, as a refresh by this one would leave it.

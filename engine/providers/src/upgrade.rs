@@ -52,6 +52,36 @@ pub(crate) fn convert(schema: &Schema, object: &Value) -> Value {
     converted.with_marks(object.marks())
 }
 
+/// Takes out of a simulated object the stand-ins for what an earlier version computed and this one does not. They would
+/// seem to be removed, although the real object most likely has the default. `written` is the object's configuration,
+/// if that has stand-ins of its own.
+pub(crate) fn without_made_up(schema: &Schema, object: &Value, written: &Value) -> Value {
+    if !object.is_provisional() || object.as_attributes().is_none() {
+        return object.clone();
+    }
+    let cleaned = |field: &Field| {
+        let (value, written) = (get(object, &field.name), get(written, &field.name));
+        if value.marks().provisional && field.is_unset(written) {
+            (!field.is_computed()).then(|| field.default.clone().unwrap_or_else(|| field.absent()))
+        } else {
+            let nested = field.nested.as_ref()?;
+            match nested.nesting {
+                _ if nested.is_single() => Some(without_made_up(&nested.schema, value, written)),
+                // An element of a set cannot be matched with what was written.
+                Nesting::Set if written.is_provisional() => None,
+                _ => Some(value.map_children(&mut |step, element| {
+                    without_made_up(
+                        &nested.schema,
+                        element,
+                        written.at(&[step]).unwrap_or(const { &Value::NULL }),
+                    )
+                })),
+            }
+        }
+    };
+    with(object, schema.fields.iter().filter_map(|field| Some((field.name.clone(), cleaned(field)?))))
+}
+
 /// The field's stored value. A switch may be stored under its earlier name: `enable_x` for `x_enabled`.
 fn stored_field<'a>(schema: &Schema, object: &'a Value, field: &Field) -> Option<&'a Value> {
     let words = |name: &'_ str| {

@@ -139,6 +139,10 @@ impl<'a, 's> Run<'a, 's> {
             self.load(self.inputs.files, Side::After, self.inputs.options.variables.clone());
         modules::list_modules(&configuration, &mut self.plan);
         self.types = ProviderTypes::new(self.inputs.catalog, &configuration);
+        // A state tells better which version runs.
+        if !matches!(self.inputs.prior, Prior::State { .. }) {
+            self.plan.diagnostics.extend(self.types.follow_names(&configuration, Side::After));
+        }
         let prior = self.prior_for(&mut configuration);
         self.before.iter().for_each(|before| modules::list_modules(&before.configuration, &mut self.plan));
         (configuration, prior)

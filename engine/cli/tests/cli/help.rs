@@ -3,7 +3,8 @@ use std::process::Command;
 
 use crate::support::Project;
 
-const COMMANDS: [&str; 9] = ["plan", "show", "changeset", "graph", "why", "eval", "link", "completions", "measure"];
+const COMMANDS: [&str; 9] =
+    ["plan", "show", "changeset", "graph", "why", "eval", "link", "completions", "measure"];
 
 /// The long flags that a command's help lists.
 fn flags(project: &Project, command: &str) -> BTreeSet<String> {

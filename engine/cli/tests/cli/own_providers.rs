@@ -21,8 +21,7 @@ fn with_schemas(fixture: &str) -> Project {
     });
     let block = json!({"block": {"attributes": attributes}});
     let provider = json!({"resource_schemas": {"acme_box": block, "acme_unused": block}});
-    let schemas =
-        json!({"format_version": "1.0", "provider_schemas": {"registry.opentofu.org/hashicorp/acme": provider}});
+    let schemas = json!({"format_version": "1.0", "provider_schemas": {"registry.opentofu.org/hashicorp/acme": provider}});
     project.write("all.json", schemas.to_string());
     project
 }
@@ -33,7 +32,7 @@ fn schemas_give_types_and_secrets_but_no_verdicts() {
     let text = project.output("plan --before=before --schemas=all.json");
     assert_text(&text, &["1 -> 2", "may"], &["first-word", "second-word"]);
     let error = with_schemas(&EDIT.replace("size", "sise")).error("plan --schemas=all.json");
-    assert_text(&error, &["main.tf:3", "sise", "size"], &[]);
+    assert_text(&error, &["main.tf:2", "sise", "size"], &[]);
 }
 
 #[test]

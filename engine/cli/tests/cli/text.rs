@@ -194,3 +194,17 @@ fn a_changed_element_of_a_document_keeps_the_key_that_names_it() {
     );
     assert_text(&project.output("plan --before=before"), &["\"POOL\"", "name: ZONE"], &[]);
 }
+
+#[test]
+fn a_plan_across_two_versions_of_a_provider_names_both() {
+    let project = Project::edited(
+        r#"terraform {
+          required_providers { aws = { version = "~> «5|6».0" } }
+        }
+        resource "aws_sqs_queue" "a" {}"#,
+    );
+    for format in ["text", "markdown"] {
+        let report = project.output(&format!("plan --before=before --format={format}"));
+        assert_text(&report, &["hashicorp/aws", "from version 5 to 6"], &[]);
+    }
+}

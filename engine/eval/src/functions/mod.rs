@@ -44,6 +44,7 @@ pub(crate) use hash::FileHash;
 pub use hash::file_sha256;
 pub(crate) use signature::Function;
 pub use time::duration;
+pub use yaml_decode::yaml_documents;
 
 use crate::Flavor;
 

@@ -120,6 +120,21 @@ fn too_deep() -> EcoString {
     eco_format!("it nests more than {MAX_NESTING} levels deep")
 }
 
+/// The text of each document of a stream, with its `---`. Those that hold only comments are left out.
+pub fn yaml_documents(stream: &str) -> impl Iterator<Item = String> {
+    let has_content =
+        |line: &str| !line.trim_start_matches("---").trim().chars().next().is_none_or(|it| it == '#');
+    let document = |lines: &mut std::iter::Peekable<std::str::SplitInclusive<'_, char>>| {
+        let first = lines.next()?;
+        Some(first.to_owned() + &lines.peeking_take_while(|line| !line.starts_with("---")).join(""))
+    };
+    stream
+        .split_inclusive('\n')
+        .peekable()
+        .batching(document)
+        .filter(move |text| text.lines().any(has_content))
+}
+
 fn mapping(nodes: Vec<Value>, flavor: Flavor) -> Parsed<Value> {
     let mut entries = BTreeMap::new();
     for (key, value) in nodes.into_iter().tuples() {

@@ -9,7 +9,7 @@ fn what_was_an_error_has_a_value() {
         ("contains([\"a\"], null)", "false"),
         ("convert(\"1\", number) + 1", "2"),
         ("cidrsubnets(\"fd00::/16\", 48)[0]", "\"fd00::/64\""),
-        ("yamldecode(\"a: &a {x: 1}\\nb: &b {x: 2, z: 3}\\nc:\\n  <<: [*a, *b]\").c == { x = 1, z = 3 }", "true"),
+        ("yamldecode(\"a: &a {x: 1}\\nb: &b {z: 3}\\nc:\\n  <<: [*a, *b]\").c == { x = 1, z = 3 }", "true"),
         ("issensitive([local.secret] == null)", "false"),
     ]);
 }

@@ -1,4 +1,4 @@
-//! The modules that get another version, which come before the changes.
+//! The modules and providers that get another version, which come before the changes.
 
 use planscope_plan::{ModuleBump, Plan};
 
@@ -6,6 +6,9 @@ use super::writer::{Style, TextWriter};
 use crate::names::Range;
 
 pub(super) fn put_bumps(out: &mut TextWriter, plan: &Plan) {
+    for bump in plan.providers.iter().filter_map(|provider| provider.bump()) {
+        out.style(Style::Bold, &bump.replace('`', "")).end().gap();
+    }
     for bump in &plan.bumps {
         out.style(Style::Bold, &bump.headline().replace('`', ""));
         if let Some(range) = Range::of(plan, Some(bump.span)) {

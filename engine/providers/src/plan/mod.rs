@@ -114,7 +114,10 @@ impl Planning<'_> {
         }
         for field in &self.model.schema.fields {
             let (guess, written) = (get(prior, &field.name), get(self.request.config, &field.name));
-            let is_lucky = guess.is_provisional() && !written.is_provisional() && guess == written;
+            let is_lucky = guess.is_provisional()
+                && !written.is_provisional()
+                && guess == written
+                && !self.model.fills_predictably(&field.name);
             let verdicts = field.behaviour.verdicts;
             if is_lucky && !field.is_unset(written) && verdicts.raise.max(verdicts.lower) > Verdict::Update {
                 planned.may_replace.push((Path::attribute(field.name.clone()), Doubt::Conditional));

@@ -29,7 +29,7 @@ type Entries<'a> = BTreeMap<String, Content<'a>>;
 
 impl SpecialCases for Archive {
     /// The resource of the same name packs its files again on each refresh.
-    fn may_read_unseen_files(&self, kind: TypeKind) -> bool {
+    fn may_read_unseen_files(&self, kind: TypeKind, _: &str) -> bool {
         kind == TypeKind::Resource
     }
 

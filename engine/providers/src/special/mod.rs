@@ -90,7 +90,7 @@ pub(crate) trait SpecialCases: Sync {
         None
     }
 
-    fn may_read_unseen_files(&self, _: TypeKind) -> bool {
+    fn may_read_unseen_files(&self, _: TypeKind, _type_name: &str) -> bool {
         false
     }
 
@@ -117,7 +117,7 @@ pub(crate) trait SpecialCases: Sync {
 pub(crate) struct NoCases;
 
 impl SpecialCases for NoCases {
-    fn may_read_unseen_files(&self, _: TypeKind) -> bool {
+    fn may_read_unseen_files(&self, _: TypeKind, _type_name: &str) -> bool {
         true
     }
 }
@@ -125,7 +125,8 @@ impl SpecialCases for NoCases {
 pub(crate) fn of(type_name: &str) -> &'static dyn SpecialCases {
     match type_name.split('_').next() {
         _ if type_name.ends_with("cloudinit_config") => &cloudinit::CloudInit,
-        _ if type_name == "kubectl_manifest" => &kubectl::Kubectl,
+        _ if type_name == "kubectl_manifest" => &kubectl::Manifest,
+        _ if type_name == "kubectl_file_documents" => &kubectl::FileDocuments,
         _ if type_name == "archive_file" => &archive::Archive,
         Some("aws") => &aws::Aws,
         Some("azurerm") => &azure::Azure,

@@ -134,7 +134,8 @@ fn bumps(plan: &Plan) -> Vec<Vec<String>> {
     let paragraph = |bump: &ModuleBump| [vec![bump.headline()], bump.details(MAX_BUMP_NAMES)].concat();
     let more = plan.bumps.len().checked_sub(MAX_BUMPS).filter(|&more| more > 0);
     let more = more.map(|more| vec![format!("Not listed: {}.", counted(more, "more new version"))]);
-    plan.bumps.iter().take(MAX_BUMPS).map(paragraph).chain(more).collect()
+    let providers = plan.providers.iter().filter_map(|provider| Some(vec![provider.bump()?]));
+    providers.chain(plan.bumps.iter().take(MAX_BUMPS).map(paragraph)).chain(more).collect()
 }
 
 fn title(plan: &Plan) -> String {

@@ -51,7 +51,7 @@ pub fn markdown(report: &Report) -> String {
         let mut sentences = sentences.iter().map(|it| prose(it));
         ListEntry::new(sentences.next().unwrap_or_default(), &Vec::from_iter(sentences).join(" "), 1)
     };
-    let bumps = budget.list(report.bumps.iter().map(bump), 5_000).under("Module versions");
+    let bumps = budget.list(report.bumps.iter().map(bump), 5_000).under("New versions");
     let destructive = budget.list(groups(true), 30_000).under("Destructive changes");
     let failed = budget.list(checks(true), 3_000).under("Failing checks");
     let assumptions =

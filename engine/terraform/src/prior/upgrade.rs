@@ -53,8 +53,8 @@ impl PriorState {
             let resource_type = after.of_object(source, &object.address.resource);
             let Mismatch { unrecorded, .. } = resource_type.mismatch(&object.value);
             let recorded = (new.fit() != Fit::Whole).then(|| object.value.clone());
-            object.value = resource_type.read_state(&object.value);
             object.guessed_config = object.guessed_config.as_ref().map(|it| resource_type.read_state(it));
+            object.value = resource_type.read_simulated(&object.value, object.guessed_config.as_ref());
             let other_version = OtherVersion { recorded, unrecorded, is_upgraded: true, is_in_doubt: false };
             object.other_version = Some(Box::new(other_version));
         }

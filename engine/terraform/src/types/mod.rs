@@ -1,6 +1,7 @@
 //! Chooses the version of each provider for one side, finds its type for each block, and records what was used.
 
 pub(crate) mod versions;
+mod written_for;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,10 +16,11 @@ use planscope_eval::Flavor;
 use planscope_plan::ProviderUse;
 use planscope_providers::manifest::{Fit, VersionRequest};
 use planscope_providers::{Catalog, Provider, ResourceType, TypeKind};
-use planscope_syntax::Diagnostic;
+use planscope_syntax::{Diagnostic, Side};
 use planscope_value::Value;
 
 use versions::VersionRequests;
+use written_for::OlderFit;
 
 const DATA: &str = "terraform_data";
 
@@ -57,9 +59,24 @@ impl ProviderTypes {
 
     /// The types for the Before side of the same plan.
     pub(crate) fn for_before(&self, before: &Configuration) -> Self {
-        let own = Self::new(&self.catalog, before);
+        let mut own = Self::new(&self.catalog, before);
+        own.follow_names(before, Side::Before);
         own.uses_store.set(own.uses_store.get() || self.uses_store.get());
         Self { later_requests: Some(self.requests.clone()), ..own }
+    }
+
+    /// Rules out the major versions that would refuse the configuration's names, if an earlier one is allowed and
+    /// accepts them. Returns a warning for each such provider. Before was applied, so any version may have run, while
+    /// After must have a constraint that suggests the earlier one.
+    pub(crate) fn follow_names(&mut self, configuration: &Configuration, side: Side) -> Vec<Diagnostic> {
+        let older_fit = |source: &ProviderSource| {
+            let request = Some(self.requests.get(source))
+                .filter(|it| side == Side::Before || !it.clauses.is_empty())?;
+            Some((source.clone(), OlderFit::find(configuration, source, &self.candidates(source, request))?))
+        };
+        let found = self.requests.sources().filter_map(older_fit).collect_vec();
+        found.iter().for_each(|(source, older)| self.requests.limit(source, &older.provider));
+        found.iter().map(|(source, older)| older.warning(source)).collect()
     }
 
     /// Makes room for a `store` block that only the prior objects have.
@@ -197,6 +214,7 @@ impl ProviderTypes {
     /// The providers that this side and `before` have used.
     pub(crate) fn used(&self, before: Option<&Self>) -> Vec<ProviderUse> {
         let (new, old) = (self.used.borrow(), before.map(|it| it.used.borrow().clone()).unwrap_or_default());
+        let major = |it: &UsedProvider| it.provider.major().filter(|_| it.provider.fit() != Fit::OtherMajor);
         let describe = |source: &ProviderSource| {
             let sides = [new.get(source), old.get(source)].into_iter().flatten().collect_vec();
             let UsedProvider { provider, is_from_state, .. } = sides.first()?;
@@ -210,6 +228,7 @@ impl ProviderTypes {
                     .version()
                     .filter(|it| Some(*it) != version)
                     .map(Into::into),
+                planned_bump: major(sides.last()?).zip(major(sides.first()?)).filter(|(old, new)| old != new),
                 is_measured_here: sides.iter().any(|it| it.provider.is_measured_here()),
                 has_schema: provider.has_schemas(),
                 is_from_state: *is_from_state,

@@ -42,6 +42,14 @@ impl VersionRequests {
         found.map(|(_, request)| request.clone()).unwrap_or_default()
     }
 
+    /// Rules out every major version after that of `newest`.
+    pub(crate) fn limit(&mut self, source: &ProviderSource, newest: &Provider) {
+        let clause = newest.major().and_then(|major| VersionClause::parse(&format!("< {}.0.0", major + 1)));
+        for (_, request) in self.0.iter_mut().filter(|(own, _)| own.is_same_provider(source)) {
+            request.clauses.extend(clause.clone());
+        }
+    }
+
     pub(crate) fn sources(&self) -> impl Iterator<Item = &ProviderSource> {
         self.0.keys()
     }

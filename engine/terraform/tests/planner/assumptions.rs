@@ -88,7 +88,7 @@ fn a_strict_plan_refuses_assumptions() {
     let options = Options { strict: true, ..Options::default() };
     let files = r#"data "acme_image" "latest" {}"#;
     assert_snapshot!(summary(&plan_with(files, &options)), @r"
-    Error at -: Assumption in a strict plan: provider hashicorp/acme: Its schemas are not known: arguments are not checked, and any update may replace.
+    Error at -: Assumption in a strict plan: provider hashicorp/acme: planscope has not measured all of it, so an update of what it does not know may replace.
       Drop --strict to plan all the same.
     Error at main.tf:1: Assumption in a strict plan: data.acme_image.latest: Nothing is fetched, so a stand-in takes the place of its result.
       Give its value with --assume, or drop --strict.
@@ -137,7 +137,7 @@ fn another_major_version_turns_schema_errors_into_warnings() {
     Create random_pet.name
     Create output.dropped = true
     Warning at main.tf:6: Unsupported argument: This block has no argument "dropped". It may be right for the major version of the provider that you ask for, which planscope does not know, so it cannot tell what a change to it does.
-      Check it against the documentation of your version.
+      Check it against your version's documentation, or let planscope measure learn that version.
     Assumed provider hashicorp/random for []
     "#);
 }

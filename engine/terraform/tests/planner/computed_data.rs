@@ -2,7 +2,7 @@
 
 use planscope_terraform::Options;
 
-use crate::support::{plan, plan_edit, state, summary, unseen};
+use crate::support::{plan, plan_edit, requiring, state, summary, unseen};
 
 const FUNCTION: &str = r#"
 data "archive_file" "code" {
@@ -40,7 +40,10 @@ fn an_archive_changes_exactly_when_a_file_in_it_does() {
 fn an_archive_that_cannot_be_compared_with_a_state_is_a_blind_spot_and_no_change() {
     let stored = r#"{"attributes": {"id": "a", "input": {"value": "c2hh", "type": "string"},
         "output": {"value": "c2hh", "type": "string"}}}"#;
-    let state = state(&[("terraform_data.by_attribute", stored), ("terraform_data.by_file", stored)]);
+    let archive = r#"{"attributes": {"type": "zip", "source_dir": "./src", "output_path": "./build/code.zip",
+        "excludes": ["notes.txt"], "source": [], "output_base64sha256": "c2hh"}}"#;
+    let state = state(&[("archive_file.code", archive), ("terraform_data.by_attribute", stored)])
+        .replacen("managed", "data", 1);
     let unseen = unseen(&plan(&format!("{FUNCTION}{state}")));
     assert!(unseen[0].starts_with("files "), "{unseen:?}");
     assert!(!unseen.iter().any(|line| line.starts_with("Update")), "{unseen:?}");
@@ -99,4 +102,61 @@ fn a_provider_function_is_found_by_the_providers_source_and_not_its_local_name()
     }
     output "o" { value = provider::gcp::region_from_zone("us-central1-a") }"#;
     assert_eq!(output(fixture), "us-central1");
+}
+
+#[test]
+fn a_changed_file_that_only_the_provider_reads_is_a_blind_spot() {
+    let upload = r#"resource "google_storage_bucket_object" "o" {
+      bucket = "b"
+      name   = "code.zip"
+      source = data.archive_file.code.output_path
+    }"#;
+    let found = unseen(&plan_edit(&format!("{upload}{FUNCTION}"), "one", "two", &Options::default()));
+    assert_eq!(found[0], "files google_storage_bucket_object.o");
+
+    let manifests = requiring("alekc/kubectl", "~> 2.0")
+        + r#"data "kubectl_path_documents" "all" { pattern = "./manifests/*.yaml" }
+        resource "terraform_data" "use" { input = data.kubectl_path_documents.all.documents }
+        #- manifests/a.yaml
+        kind: «A|B»"#;
+    assert_eq!(unseen(&plan(&manifests))[0], "files data.kubectl_path_documents.all");
+}
+
+#[test]
+fn a_stream_of_manifests_gives_an_instance_for_each() {
+    let fixture = requiring("alekc/kubectl", "~> 2.0")
+        + r#"data "kubectl_file_documents" "d" { content = file("all.yaml") }
+resource "kubectl_manifest" "m" {
+  for_each  = data.kubectl_file_documents.d.manifests
+  yaml_body = each.value
+}
+#- all.yaml
+---
+# Only a comment.
+---
+{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a, namespace: web}}
+--- # The second.
+{apiVersion: v1, kind: ConfigMap, metadata: {name: b}, data: {size: «1|2»}}"#;
+    let text = summary(&plan(&fixture));
+    assert_eq!(
+        text.lines().take(2).collect::<Vec<_>>(),
+        [
+            r#"Update kubectl_manifest.m["/api/v1/configmaps/b"]"#,
+            r#"NoOp kubectl_manifest.m["/apis/networking.k8s.io/v1/namespaces/web/ingresses/a"]"#
+        ]
+    );
+}
+
+#[test]
+fn a_manifest_with_a_stand_in_is_replaced_only_for_its_identity() {
+    let before = requiring("alekc/kubectl", "~> 2.0")
+        + r#"resource "terraform_data" "role" {}
+        resource "kubectl_manifest" "m" {
+          yaml_body = "{apiVersion: v1, kind: ConfigMap, metadata: {name: first}, data: {role: ${terraform_data.role.id}, size: small}}"
+        }"#;
+    let first_line = |old, new| {
+        summary(&plan_edit(&before, old, new, &Options::default())).lines().next().unwrap().to_owned()
+    };
+    assert_eq!(first_line("small", "large"), "Update kubectl_manifest.m");
+    assert!(first_line("first", "second").ends_with("by name"), "{}", first_line("first", "second"));
 }

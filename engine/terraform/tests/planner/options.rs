@@ -92,7 +92,10 @@ fn the_flavor_follows_the_surest_clue() {
         (requiring(">= 1.14"), Tool::Terraform),
         (requiring(">= 1.13"), Tool::OpenTofu),
         ("\nresource \"terraform_data\" \"a\" {\nstore { input = 1 }\n}".into(), Tool::Terraform),
-        ("\nmodule \"m\" { source = \"./m\" }\n#- m/a.tf\nimport {\nto = a_b.c\nid = 1\n}".into(), Tool::Terraform),
+        (
+            "\nmodule \"m\" { source = \"./m\" }\n#- m/a.tf\nimport {\nto = a_b.c\nid = 1\n}".into(),
+            Tool::Terraform,
+        ),
         (requiring(">= 1.3"), Tool::OpenTofu),
         (requiring("< 1.6").replace("v.tf", "before/v.tf"), Tool::Terraform),
         (lock(hashicorp) + "\n#- e.tf\nterraform {\nencryption {}\n}", Tool::OpenTofu),

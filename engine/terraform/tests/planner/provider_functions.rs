@@ -40,13 +40,16 @@ fn each_gives_what_the_real_provider_gives() {
         (r#"google::project_from_id("projects/p/zones/z-a/instances/i")"#, json!("p")),
         (r#"google::region_from_id("projects/p/zones/z-a/instances/i")"#, json!("error")),
         (r#"google::name_from_id("projects/p")"#, json!("p")),
-        (&format!("azurerm::parse_resource_id(\"{subnet}\").parent_resources"), json!({"virtualNetworks": "v"})),
+        (
+            &format!("azurerm::parse_resource_id(\"{subnet}\").parent_resources"),
+            json!({"virtualNetworks": "v"}),
+        ),
         (
             r#"kubernetes::manifest_decode("apiVersion: v1\nkind: A\nmetadata: {name: a}\ndata: {a: yes, b: 010}").data"#,
             json!({"a": true, "b": 8}),
         ),
         (r#"kubernetes::manifest_decode("a: 1")"#, json!("error")),
-        (r#"local::direxists("nope")"#, json!(false)),
+        (r#"local::direxists(".")"#, json!(true)),
     ] {
         assert_eq!(call(expression), expected, "{expression}");
     }

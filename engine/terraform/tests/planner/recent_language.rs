@@ -19,7 +19,7 @@ fn only_opentofu_computes_prevent_destroy() {
     let replace = |before: &str, flavor| plan_edit(before, "= 1", "= 2", &as_tool(flavor));
     let unprotected = before.replace("true", "false");
     assert!(summary(&replace(before, Flavor::OpenTofu)).contains("prevent_destroy"));
-    assert_eq!(unseen(&replace(&unprotected, Flavor::OpenTofu)), ["Replace db"]);
+    assert_eq!(unseen(&replace(&unprotected, Flavor::OpenTofu)), ["DeleteThenCreate db"]);
     assert!(replace(&unprotected, Flavor::Terraform).has_errors());
 }
 

@@ -16,7 +16,9 @@ fn majors(plan: &Plan) -> Vec<&str> {
 }
 
 fn lock(version: &str) -> String {
-    format!("\n#- .terraform.lock.hcl\nprovider \"registry.opentofu.org/hashicorp/aws\" {{ version = \"{version}\" }}")
+    format!(
+        "\n#- .terraform.lock.hcl\nprovider \"registry.opentofu.org/hashicorp/aws\" {{ version = \"{version}\" }}"
+    )
 }
 
 fn edited(before: &str, old: &str, new: &str) -> Vec<String> {
@@ -79,7 +81,8 @@ fn a_bump_plans_a_changed_default() {
         }"#;
     let bump = plan_edit(&before, "~> 3.0", "~> 4.0", &Options::default());
     assert_eq!(unseen(&bump), ["Update azurerm_storage_account.a"]);
-    let replication = |object: &planscope_value::Value| object.get("cross_tenant_replication_enabled")?.as_bool();
+    let replication =
+        |object: &planscope_value::Value| object.get("cross_tenant_replication_enabled")?.as_bool();
     let change = &bump.changes[0];
     assert_eq!((replication(&change.before), replication(&change.after)), (Some(true), Some(false)));
 }
@@ -90,8 +93,8 @@ fn a_chart_bump_is_an_update_in_both_major_versions_of_helm() {
         let before = requiring("hashicorp/helm", constraint)
             + "resource \"helm_release\" \"a\" {\n name = \"a\"\n chart = \"c\"\n version = \"1.1.0\"\n}";
         let bump = plan_edit(&before, "1.1.0", "1.2.0", &Options::default());
-        assert_eq!(summary(&bump), "Update helm_release.a\n");
-        assert_eq!(edited(&before, "name = \"a\"", "name = \"b\""), ["Replace helm_release.a"]);
+        assert_eq!(summary(&bump).lines().next(), Some("Update helm_release.a"));
+        assert_eq!(edited(&before, "name = \"a\"", "name = \"b\""), ["DeleteThenCreate helm_release.a"]);
     }
 }
 
@@ -106,7 +109,7 @@ fn google_beta_is_in_doubt_only_about_what_googles_pack_lacks() {
         let text = summary(&plan_edit(before, old, new, &Options::default()));
         text.lines().next().unwrap().to_owned()
     };
-    assert!(first_line("one", "two").starts_with("Replace google_pubsub_topic.a"));
+    assert!(first_line("one", "two").starts_with("DeleteThenCreate google_pubsub_topic.a"));
     assert_eq!(first_line("= 1", "= 2"), "Update google_pubsub_topic.a | may replace by only_beta");
 }
 
@@ -151,4 +154,33 @@ fn a_group_id_in_the_argument_for_names_is_pointed_out() {
     };
     assert!(instance("security_groups").contains("vpc_security_group_ids"));
     assert_eq!(instance("vpc_security_group_ids"), "Create aws_instance.i\n");
+}
+
+#[test]
+fn a_stand_in_for_what_only_the_older_version_computes_is_no_change() {
+    let instance = "resource \"aws_instance\" \"i\" {\n ami = \"ami-1\"\n instance_type = \"t3.micro\"\n}";
+    let topic = "resource \"google_pubsub_topic\" \"t\" { name = \"t\" }";
+    let google = "provider \"google\" { add_terraform_attribution_label = false }\n".to_owned() + topic;
+    assert_eq!(edited(&(requiring("hashicorp/aws", "~> 5.0") + AWS + instance), "5.0", "6.0"), NOTHING);
+    assert_eq!(edited(&(requiring("hashicorp/google", "~> 5.0") + &google), "5.0", "6.0"), NOTHING);
+}
+
+#[test]
+fn an_open_constraint_gets_the_newest_version_that_knows_the_names_in_use() {
+    let eip = |constraint, argument| {
+        format!("{}{AWS}resource \"aws_eip\" \"a\" {{ {argument} }}", requiring("hashicorp/aws", constraint))
+    };
+    let migration = plan(&eip("«>= 5.0|>= 6.0»", "«vpc = true|domain = \"vpc\"»"));
+    assert_eq!((majors(&migration), unseen(&migration)), (vec!["5", "6"], vec![]));
+
+    let old = plan(&eip(">= 4.0", "vpc = true"));
+    assert_eq!(majors(&old), ["5"]);
+    assert!(
+        summary(&old).contains("Warning at main.tf:8: Written for an older provider"),
+        "{}",
+        summary(&old)
+    );
+    let misspelt = plan(&eip(">= 4.0", "vcp = true"));
+    assert_eq!((majors(&misspelt), misspelt.has_errors()), (vec!["6"], true));
+    assert!(plan(&(eip(">= 4.0", "vpc = true") + &lock("6.2.0"))).has_errors());
 }

@@ -54,8 +54,11 @@ const RESOURCES: [(&str, &str); 12] = [
     ("terraform_data", "triggers_replace = { passwords = { reader = %X } }"),
     ("postgresql_role", "name = \"a\"\n  password = %X"),
     ("acme_api_token", "name = \"a\"\n  value = %X"),
-    ("helm_release", "name = \"a\"\n  chart = \"a\"\n  set_sensitive {\n    name = \"a\"\n    value = %X\n  }"),
-    ("helm_release", "name = \"a\"\n  chart = \"a\"\n  values = [<<-YAML\n    auth:\n      adminKey: ${%X}\n  YAML\n  ]"),
+    ("helm_release", "name = \"a\"\n  chart = \"a\"\n  set_sensitive = [{ name = \"a\", value = %X }]"),
+    (
+        "helm_release",
+        "name = \"a\"\n  chart = \"a\"\n  values = [<<-YAML\n    auth:\n      adminKey: ${%X}\n  YAML\n  ]",
+    ),
     ("kubernetes_manifest", "manifest = { kind = \"Secret\", data = { dsn = %X } }"),
     (
         "aws_ecs_task_definition",

@@ -5,7 +5,7 @@ use crate::functions::arguments::{Args, Outcome, bad_argument};
 use crate::functions::cost::Cost;
 use crate::functions::signature::Shape::{Any, Str};
 use crate::functions::signature::{Function, Param, function};
-use crate::functions::yaml_decode::{Reader, document};
+use crate::functions::yaml_decode::{Reader, document, yaml_documents};
 
 const MANIFEST: &[Param] = &[Str.named("manifest")];
 
@@ -21,19 +21,13 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     .costing(Cost::Parses),
 ];
 
-/// The documents of a YAML stream, without the empty ones.
 fn manifests(args: &Args) -> Outcome<Vec<Value>> {
-    let lines: Vec<_> = args.str(0).split_inclusive('\n').collect();
-    let has_content =
-        |line: &&str| !line.trim_start_matches("---").trim().chars().next().is_none_or(|it| it == '#');
-    let documents =
-        lines.chunk_by(|_, next| !next.starts_with("---")).filter(|it| it.iter().any(has_content));
-    let manifest = |lines: &[&str]| {
-        let manifest = document(&lines.concat(), Reader::Kubernetes, args)?;
+    let manifest = |text: String| {
+        let manifest = document(&text, Reader::Kubernetes, args)?;
         match ["apiVersion", "kind", "metadata"].into_iter().find(|key| manifest.get(key).is_none()) {
             Some(key) => Err(bad_argument(0, eco_format!("a manifest in it has no {key}"))),
             None => Ok(manifest),
         }
     };
-    documents.map(manifest).collect()
+    yaml_documents(args.str(0)).map(manifest).collect()
 }

@@ -7,7 +7,7 @@ use planscope_value::{Attributes, Type, Value};
 
 use super::{Lookup, SpecialCases};
 use crate::model::TypeModel;
-use crate::pack::Verdict;
+use crate::pack::{TypeKind, Verdict};
 use crate::planning::{FieldChange, Planning};
 use crate::values::{get, inherit, is_zero, text, with};
 use crate::{DataFiles, InstanceRequest};
@@ -73,6 +73,11 @@ impl SpecialCases for Google {
             (range(&change.before)?, range(&change.after)?);
         let shared_bits = (old_start ^ new_start).leading_zeros();
         (new_length <= old_length && shared_bits >= new_length).then_some(Verdict::Update)
+    }
+
+    /// The provider hashes an object's `source` as it plans.
+    fn may_read_unseen_files(&self, _: TypeKind, type_name: &str) -> bool {
+        type_name == "google_storage_bucket_object"
     }
 
     fn read(&self, model: &TypeModel, request: &InstanceRequest<'_>, _: &dyn DataFiles) -> Lookup {

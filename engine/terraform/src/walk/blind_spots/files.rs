@@ -20,7 +20,10 @@ const MAX_ENTRIES: usize = 200_000;
 impl Comparison<'_> {
     pub(super) fn of_files(&self, before: &BeforeSide<'_>, plan: &Plan) -> Vec<FoundSpot> {
         let files = [before.files, self.inputs.files];
-        let mut sides = FileComparison { files, top: None, known: FxHashMap::default() };
+        let written = [&before.evaluated.values, self.values].map(|it| it.written_files.borrow());
+        let rewritten =
+            written[1].iter().filter_map(|(path, new)| Some((path.clone(), written[0].get(path)? != new)));
+        let mut sides = FileComparison { files, top: None, known: rewritten.collect() };
         let mut found = Vec::new();
         for (address, call) in self.values.calls.iter().filter(|(it, _)| self.prior_calls.0.contains_key(it))
         {
@@ -75,6 +78,7 @@ struct FileComparison<'a> {
     files: [&'a dyn Files; 2],
     /// The names in After's root folder. Checking these first saves a file lookup for most strings.
     top: Option<Vec<String>>,
+    /// Whether each path differs. It starts with the archives that both sides make, which are not on disk.
     known: FxHashMap<String, bool>,
 }
 
@@ -123,7 +127,12 @@ impl FileComparison<'_> {
         {
             return None;
         }
-        let path = join_path("", &text);
+        // A pattern stands for the folder that it searches.
+        let folder = text.split_once('*').and_then(|(start, _)| start.rsplit_once('/')).map(|it| it.0);
+        let path = join_path("", folder.unwrap_or(&text));
+        if self.known.contains_key(&path) {
+            return Some(path);
+        }
         let start = path.split('/').next().unwrap_or_default();
         let top = self.top.get_or_insert_with(|| self.files[1].list("").unwrap_or_default());
         let may_exist =

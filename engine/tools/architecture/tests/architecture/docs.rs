@@ -43,7 +43,10 @@ fn only_api_joins_the_front_ends_to_what_reads_a_plan() {
         let name = it.folder.rsplit('/').next().unwrap();
         let used = front_ends.iter().find(|front_end| it.uses.contains(**front_end));
         // `measure` writes the packs of `providers`, and reads no plan.
-        assert!(used.is_none() || ["api", "measure"].contains(&name) || front_ends.contains(&name), "{name} uses {used:?}");
+        assert!(
+            used.is_none() || ["api", "measure"].contains(&name) || front_ends.contains(&name),
+            "{name} uses {used:?}"
+        );
     }
 }
 
