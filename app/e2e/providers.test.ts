@@ -6,11 +6,17 @@ import { told } from "./source.ts";
 const box = (pin: string) => `resource "acme_box" "a" {\n  size = 1\n  pin = "${pin}"\n}\n`;
 
 test("dropped schemas of many megabytes make a provider's secrets known", async (user) => {
-  const attributes = { size: { type: "number", required: true }, pin: { type: "string", optional: true, sensitive: true } };
+  const attributes = {
+    size: { type: "number", required: true },
+    pin: { type: "string", optional: true, sensitive: true },
+  };
   const unused = { block: { attributes, description: "x".repeat(10_000) } };
   const types = Object.fromEntries(Array.from({ length: 1_500 }, (_, index) => [`acme_${index}`, unused]));
   const provider = { resource_schemas: { ...types, acme_box: { block: { attributes } } } };
-  const schemas = { format_version: "1.0", provider_schemas: { "registry.opentofu.org/hashicorp/acme": provider } };
+  const schemas = {
+    format_version: "1.0",
+    provider_schemas: { "registry.opentofu.org/hashicorp/acme": provider },
+  };
 
   await pick(user, "After", folder({ "main.tf": box("opal-river") }));
   await user.node("acme_box.a").click();
