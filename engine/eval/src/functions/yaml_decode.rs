@@ -123,7 +123,7 @@ fn too_deep() -> EcoString {
 /// The text of each document of a stream, with its `---`. Those that hold only comments are left out.
 pub fn yaml_documents(stream: &str) -> impl Iterator<Item = String> {
     let has_content =
-        |line: &str| !line.trim_start_matches("---").trim().chars().next().is_none_or(|it| it == '#');
+        |line: &str| line.trim_start_matches("---").trim().chars().next().is_some_and(|it| it != '#');
     let document = |lines: &mut std::iter::Peekable<std::str::SplitInclusive<'_, char>>| {
         let first = lines.next()?;
         Some(first.to_owned() + &lines.peeking_take_while(|line| !line.starts_with("---")).join(""))

@@ -118,9 +118,7 @@ impl Tidy {
                 PROTOCOLS.iter().find(|(alias, _)| *alias == lower).map_or(lower, |(_, name)| (*name).into())
             }
             Self::Location => text.to_lowercase().replace(' ', ""),
-            Self::Sha1 => {
-                hex(&Sha1::digest(BASE64_STANDARD.decode(text).unwrap_or_else(|_| text.into()))).into()
-            }
+            Self::Sha1 => hex(&Sha1::digest(BASE64_STANDARD.decode(text).unwrap_or_else(|_| text.into()))),
         }
     }
 }

@@ -23,7 +23,7 @@ unused"#;
 fn output(fixture: &str) -> String {
     let plan = plan(fixture);
     assert!(plan.diagnostics.is_empty() && plan.assumptions.is_empty(), "{}", summary(&plan));
-    plan.outputs[0].after.as_str().unwrap().to_owned()
+    plan.outputs[0].after.as_str().unwrap_or_default().to_owned()
 }
 
 #[test]

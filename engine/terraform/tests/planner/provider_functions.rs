@@ -6,7 +6,7 @@ use crate::support::{plan, summary};
 
 /// The result of a call, or `"error"`.
 fn call(expression: &str) -> Json {
-    let (provider, _) = expression.split_once("::").unwrap();
+    let (provider, _) = expression.split_once("::").unwrap_or_default();
     let plan = plan(&format!(
         "terraform {{\n required_providers {{ {provider} = {{ source = \"hashicorp/{provider}\" }} }}\n}}
          output \"o\" {{ value = try(provider::{expression}, \"error\") }}"
