@@ -49,6 +49,13 @@ fn a_file_that_holds_no_schemas_is_refused_with_the_command_that_makes_one() {
     assert_text(&project.error("plan --schemas=all.json"), &["all.json", "providers schema -json"], &[]);
 }
 
+#[test]
+fn a_type_that_cannot_be_read_is_planned_as_one_without_a_schema() {
+    let project = with_schemas(EDIT);
+    project.write("all.json", r#"{"format_version":"1.0","provider_schemas":{"hashicorp/acme":{"resource_schemas":{"acme_box":3}}}}"#);
+    assert_text(&project.output("plan --schemas=all.json"), &["1 to add", "provider hashicorp/acme"], &[]);
+}
+
 #[cfg(target_os = "linux")]
 mod measuring {
     use std::fs;

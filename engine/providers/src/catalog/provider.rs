@@ -132,8 +132,9 @@ impl Provider {
             None => shipped(),
             Some((own, types)) => {
                 let facts = || Some(self.completed(own.facts(kind, name)?, kind, name));
-                let is_excerpt = matches!(own, Own::Described(file, _) if file.is_excerpt());
-                types.get(kind, name, facts).or_else(|| is_excerpt.then(shipped)?)
+                // The file was cut down, or has the type in a form that cannot be read.
+                let may_exist = || matches!(own, Own::Described(file, _) if file.is_excerpt() || self.type_names(kind).contains(&name));
+                types.get(kind, name, facts).or_else(|| may_exist().then(shipped)?)
             }
         }
     }

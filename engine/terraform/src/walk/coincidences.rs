@@ -34,10 +34,10 @@ impl Walk<'_> {
         if prior.source.is_none() || is_noted || !matches!(change.action, Action::NoOp | Action::Update) {
             return;
         }
+        let guessed = prior.guessed_config.as_ref().filter(|old| !old.deep_marks().stand_ins().is_empty());
         let coincidence = |(name, span): &(EcoString, Span)| {
             let (new, stored) = (config.get(name).filter(|new| !new.is_null())?, prior.value.get(name)?);
-            let written =
-                prior.guessed_config.as_ref().and_then(|old| old.get(name)).filter(|old| !old.is_null());
+            let written = guessed.and_then(|old| old.get(name)).filter(|old| !old.is_null());
             // A value that Before left to the cloud is a stand-in too, unless its default is known.
             let was_chosen = || {
                 stored.size().is_none() && !is_unset(stored) && !block.resource_type.fills_predictably(name)

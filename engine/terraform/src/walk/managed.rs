@@ -191,7 +191,7 @@ impl Walk<'_> {
             create_before_destroy_span: creates_first,
             skip_destroy: block.resource.lifecycle.forgets(),
             replacements,
-            guessed_config: (!config.deep_marks().stand_ins().is_empty()).then(|| config.clone()),
+            guessed_config: (!config.deep_marks().is_exact()).then(|| config.clone()),
             expansion_marks: self.expansion_marks(subject),
             is_incomplete,
             source: Some(block.source.clone()),

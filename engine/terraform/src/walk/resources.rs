@@ -265,7 +265,10 @@ impl Walk<'_> {
         let is_guessed = match ty.schema() {
             Some(_) => block.resource.address.mode == ResourceMode::Managed && !ty.has_defaults(),
             // A type that a whole pack lacks is an error, which rests on nothing.
-            None => self.types.fit(source) != Fit::Whole || !self.types.provider(source).has_schemas(),
+            None => {
+                self.types.fit(source) != Fit::Whole
+                    || self.types.of_block(source, &block.resource.address).is_ok()
+            }
         };
         if is_guessed {
             marks.add(&Marks::assuming(self.assumptions.assume_provider(source)));

@@ -162,6 +162,16 @@ fn a_stand_in_for_what_only_the_older_version_computes_is_no_change() {
     let topic = "resource \"google_pubsub_topic\" \"t\" { name = \"t\" }";
     let google = "provider \"google\" { add_terraform_attribution_label = false }\n".to_owned() + topic;
     assert_eq!(edited(&(requiring("hashicorp/aws", "~> 5.0") + AWS + instance), "5.0", "6.0"), NOTHING);
+    let routes = r#"resource "aws_vpc" "v" { cidr_block = "10.0.0.0/16" }
+    resource "aws_internet_gateway" "g" { vpc_id = aws_vpc.v.id }
+    resource "aws_route_table" "t" {
+      vpc_id = aws_vpc.v.id
+      route {
+        cidr_block = "0.0.0.0/0"
+        gateway_id = aws_internet_gateway.g.id
+      }
+    }"#;
+    assert_eq!(edited(&(requiring("hashicorp/aws", "~> 5.0") + AWS + routes), "5.0", "6.0"), NOTHING);
     assert_eq!(edited(&(requiring("hashicorp/google", "~> 5.0") + &google), "5.0", "6.0"), NOTHING);
 }
 
