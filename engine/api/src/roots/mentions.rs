@@ -11,6 +11,8 @@ use super::tree::{below, folder_of};
 pub(super) struct Mentions {
     /// Whether a path is computed somewhere, so that files which no string names may be read too.
     pub(super) computes_paths: bool,
+    /// Whether an archive's folder is computed, so that any string may name it.
+    computes_folders: bool,
     paths: BTreeSet<String>,
     /// The ends of paths whose start may be computed elsewhere.
     endings: BTreeSet<String>,
@@ -24,6 +26,7 @@ impl Mentions {
     /// Adds the strings of the module in the folder `module`.
     pub(super) fn add(&mut self, outline: &Outline, module: &str, root: &str) {
         self.computes_paths |= outline.computes_paths;
+        self.computes_folders |= outline.computes_folders;
         for literal in &outline.literals {
             let bases = match literal.follows {
                 Follows::ModulePath => vec![module],
@@ -48,7 +51,7 @@ impl Mentions {
         // A wildcard or an interpolation follows a path that is not complete.
         let is_complete = literal.is_last && rest.is_empty();
         let searched = match is_complete {
-            true if literal.is_in_fileset => path,
+            true if literal.is_folder => path,
             true => "",
             false => folder_of(path),
         };
@@ -64,6 +67,8 @@ impl Mentions {
         self.paths.contains(path)
             || self.folders.contains(folder_of(path))
             || self.trees.iter().any(|folder| is_within(path, folder))
+            || self.computes_folders
+                && path.match_indices('/').any(|(slash, _)| self.paths.contains(&path[..slash]))
     }
 
     /// Whether a string has the end of the file's path.

@@ -15,6 +15,8 @@ pub(super) struct Outline {
     pub(super) has_backend: bool,
     /// Whether it reads a file whose path is not written out, as `file(local.name)` does.
     pub(super) computes_paths: bool,
+    /// Whether it archives a folder whose path is not written out.
+    pub(super) computes_folders: bool,
 }
 
 /// A string, or the text between two interpolations of one.
@@ -24,7 +26,8 @@ pub(super) struct Literal {
     pub(super) follows: Follows,
     /// Whether the string ends with it.
     pub(super) is_last: bool,
-    pub(super) is_in_fileset: bool,
+    /// Whether it stands where a folder is read as a whole, as in `fileset` or an archive's `source_dir`.
+    pub(super) is_folder: bool,
 }
 
 /// What comes before a literal in its string.
@@ -68,19 +71,23 @@ impl Outline {
     }
 
     fn add_body(&mut self, body: &Body) {
-        body.attributes.iter().for_each(|attribute| self.add_expr(&attribute.expr, false));
+        for hcl::Attribute { name, expr, .. } in &body.attributes {
+            self.computes_folders |= name.text == "source_dir" && !is_written_out(expr);
+            self.computes_paths |= name.text == "source_file" && !is_written_out(expr);
+            self.add_expr(expr, matches!(name.text.as_str(), "source_dir" | "chart"));
+        }
         body.blocks.iter().for_each(|block| self.add_body(&block.body));
     }
 
-    fn add_expr(&mut self, expr: &Expr, mut is_in_fileset: bool) {
-        self.literals.extend(literals(expr, is_in_fileset));
+    fn add_expr(&mut self, expr: &Expr, mut is_folder: bool) {
+        self.literals.extend(literals(expr, is_folder));
         if let ExprKind::Call(call) = &expr.kind {
-            is_in_fileset |= call.name.text == "fileset";
+            is_folder |= call.name.text == "fileset";
             self.computes_paths |= reads_files(call) && !call.arguments.first().is_some_and(is_written_out);
         }
         // What did not parse may have named any file.
         self.computes_paths |= expr.kind == ExprKind::Invalid;
-        expr.children().into_iter().for_each(|child| self.add_expr(child, is_in_fileset));
+        expr.children().into_iter().for_each(|child| self.add_expr(child, is_folder));
     }
 }
 
@@ -102,9 +109,9 @@ fn is_written_out(path: &Expr) -> bool {
 }
 
 /// The literals of `expr` itself, if it is a string.
-fn literals(expr: &Expr, is_in_fileset: bool) -> Vec<Literal> {
+fn literals(expr: &Expr, is_folder: bool) -> Vec<Literal> {
     let literal =
-        |text: &str, follows, is_last| Literal { text: text.to_owned(), follows, is_last, is_in_fileset };
+        |text: &str, follows, is_last| Literal { text: text.to_owned(), follows, is_last, is_folder };
     match &expr.kind {
         ExprKind::String(text) => vec![literal(text, Follows::Nothing, true)],
         ExprKind::Template(parts) => {

@@ -108,3 +108,13 @@ fn templates_are_roots_where_there_is_no_module() {
     assert_eq!(opened(stacks), ["a/stack.yaml: stack.yaml params.json", "b.template: b.template"]);
     assert_eq!(opened(&format!("{stacks}\n#- c/main.tf\n")), ["c: main.tf"]);
 }
+
+#[test]
+fn a_root_brings_the_folder_that_it_archives() {
+    let files = "\n#- src/lib/handler.py\n#- notes/todo.py";
+    let written = r#"data "archive_file" "a" { source_dir = "${path.module}/src" }"#;
+    let computed = "locals { code = \"./src\" }\ndata \"archive_file\" \"a\" { source_dir = local.code }";
+    for main in [written, computed] {
+        assert_eq!(opened(&format!("{main}{files}")), [": main.tf src/lib/handler.py"]);
+    }
+}
