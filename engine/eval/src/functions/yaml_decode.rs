@@ -121,18 +121,12 @@ fn too_deep() -> EcoString {
 }
 
 /// The text of each document of a stream, with its `---`. Those that hold only comments are left out.
-pub fn yaml_documents(stream: &str) -> impl Iterator<Item = String> {
+pub fn yaml_documents(stream: &str) -> Vec<String> {
     let has_content =
-        |line: &str| line.trim_start_matches("---").trim().chars().next().is_some_and(|it| it != '#');
-    let document = |lines: &mut std::iter::Peekable<std::str::SplitInclusive<'_, char>>| {
-        let first = lines.next()?;
-        Some(first.to_owned() + &lines.peeking_take_while(|line| !line.starts_with("---")).join(""))
-    };
-    stream
-        .split_inclusive('\n')
-        .peekable()
-        .batching(document)
-        .filter(move |text| text.lines().any(has_content))
+        |line: &&str| line.trim_start_matches("---").trim().chars().next().is_some_and(|it| it != '#');
+    let lines: Vec<_> = stream.split_inclusive('\n').collect();
+    let documents = lines.chunk_by(|_, next| !next.starts_with("---"));
+    documents.filter(|lines| lines.iter().any(has_content)).map(|lines| lines.concat()).collect()
 }
 
 fn mapping(nodes: Vec<Value>, flavor: Flavor) -> Parsed<Value> {

@@ -59,7 +59,7 @@ impl SpecialCases for FileDocuments {
     /// The real `manifests` have the same keys, but the provider prints each document anew.
     fn approximate(&self, request: &InstanceRequest<'_>, _: &dyn DataFiles) -> Option<Approximation> {
         let content = text(request.config, "content")?;
-        let documents: Vec<_> = planscope_eval::yaml_documents(content).collect();
+        let documents = planscope_eval::yaml_documents(content);
         let manifest = |text: &String| Some((self_link(&parsed(text)?), Value::from(text.as_str())));
         let without_marker = |text: &String| {
             let rest = text.strip_prefix("---").map(|rest| rest.split_once('\n').unwrap_or_default().1);

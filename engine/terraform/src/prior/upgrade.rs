@@ -1,5 +1,7 @@
 //! Hands the objects that one version of a provider stored to another.
 
+use std::collections::BTreeMap;
+
 use ecow::EcoString;
 use planscope_providers::Mismatch;
 use planscope_providers::manifest::Fit;
@@ -40,19 +42,14 @@ impl PriorState {
     /// Converts the simulated objects of each provider for which the two sides have different packs.
     pub(crate) fn upgrade(&mut self, before: &ProviderTypes, after: &ProviderTypes) {
         after.follow_stores(self.objects.iter().map(|object| (&object.address.resource, &object.value)));
+        let mut bumps = BTreeMap::new();
         for object in &mut self.objects {
             let source = &object.provider.source;
-            // A provider that After no longer names has only objects to destroy.
-            if !after.requests().sources().any(|it| it.is_same_provider(source)) {
-                after.adopt(source, before);
-            }
-            let (old, new) = (before.provider(source), after.provider(source));
-            if old.version() == new.version() {
-                continue;
-            }
+            let bump = bumps.entry(source).or_insert_with(|| after.take_over(source, before));
+            let Some(fit) = *bump else { continue };
             let resource_type = after.of_object(source, &object.address.resource);
             let Mismatch { unrecorded, .. } = resource_type.mismatch(&object.value);
-            let recorded = (new.fit() != Fit::Whole).then(|| object.value.clone());
+            let recorded = (fit != Fit::Whole).then(|| object.value.clone());
             object.guessed_config = object.guessed_config.as_ref().map(|it| resource_type.read_state(it));
             object.value = resource_type.read_simulated(&object.value, object.guessed_config.as_ref());
             let other_version = OtherVersion { recorded, unrecorded, is_upgraded: true, is_in_doubt: false };

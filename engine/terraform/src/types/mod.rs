@@ -91,10 +91,6 @@ impl ProviderTypes {
         (self.requests.clone(), self.uses_store.get())
     }
 
-    pub(crate) fn requests(&self) -> &VersionRequests {
-        &self.requests
-    }
-
     /// Where the configuration leaves the major version open, chooses the one that wrote the state.
     pub(crate) fn follow_state(&self, state: &State) {
         let objects = state
@@ -114,10 +110,17 @@ impl ProviderTypes {
         }
     }
 
-    /// Uses the same provider as `before` does.
-    pub(crate) fn adopt(&self, source: &ProviderSource, before: &Self) {
-        let provider = before.provider(source);
-        self.with_used(source, |used| used.provider = provider);
+    /// Settles the provider for the objects that `before` made. If that is another version, returns its fit.
+    pub(crate) fn take_over(&self, source: &ProviderSource, before: &Self) -> Option<Fit> {
+        let old = before.provider(source);
+        let is_named = self.requests.sources().any(|it| it.is_same_provider(source));
+        self.with_used(source, |used| {
+            // A provider that this side no longer names has only objects to destroy.
+            if !is_named {
+                used.provider = old.clone();
+            }
+            (used.provider.version() != old.version()).then(|| used.provider.fit())
+        })
     }
 
     /// Whether neither a lock file nor a constraint says which major version runs.

@@ -29,5 +29,5 @@ fn manifests(args: &Args) -> Outcome<Vec<Value>> {
             None => Ok(manifest),
         }
     };
-    yaml_documents(args.str(0)).map(manifest).collect()
+    yaml_documents(args.str(0)).into_iter().map(manifest).collect()
 }
