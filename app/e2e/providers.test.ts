@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { drop, folder, loose, pick } from "./disk.ts";
 import { test } from "./harness.ts";
+import { contents } from "./links.ts";
 import { told } from "./source.ts";
 
 const box = (pin: string) => `resource "acme_box" "a" {\n  size = 1\n  pin = "${pin}"\n}\n`;
@@ -29,19 +31,48 @@ test("dropped schemas of many megabytes make a provider's secrets known", async 
   assert.deepEqual(await user.actions(), { "acme_box.a": "create" });
 });
 
-test("an edit to a function's source in a dropped folder updates the function", async (user) => {
-  const main = `data "archive_file" "code" {
+const archiving = (source: string) => `data "archive_file" "code" {
   type        = "zip"
-  source_dir  = "\${path.module}/src"
+  source_dir  = ${source}
   output_path = "code.zip"
 }
 resource "terraform_data" "function" {
   input = data.archive_file.code.output_base64sha256
 }
 `;
-  await drop(user, "Before", [folder({ "main.tf": main, "src/handler.py": "print(1)\n" })]);
+const binary = (last: number) => new Uint8Array([127, 69, 76, 70, 0, last]);
+
+for (const [source, path, content] of [
+  [`"\${path.module}/src"`, "src/handler.py", (version: number) => `print(${version})\n`],
+  [`"\${path.module}/src"`, "src/bootstrap", binary],
+  ["path.module", "handler.py", (version: number) => `print(${version})\n`],
+] as const) {
+  test(`an edit to ${path} in a dropped folder updates the function that packs ${source}`, async (user) => {
+    const version = (number: number) => [folder({ "main.tf": archiving(source), [path]: content(number) })];
+    await drop(user, "Before", version(1));
+    await told(user, "in Before");
+    await drop(user, "After", version(2));
+    await told(user, "in After");
+    assert.equal((await user.actions())["terraform_data.function"], "update");
+    await drop(user, "Before", version(2));
+    await told(user, "in Before");
+    await user.page.getByText("No changes").first().waitFor();
+  });
+}
+
+test("a link has the digest of a binary file that the plan hashes, and nothing of one that it does not", async (user) => {
+  const main = `resource "terraform_data" "a" { input = filebase64sha256("app.jar") }\nlocals { key = "keys.p12" }\n`;
+  const version = (number: number) => [
+    folder({ "main.tf": main, "app.jar": binary(number), "keys.p12": binary(9) }),
+  ];
+  await drop(user, "Before", version(1));
   await told(user, "in Before");
-  await drop(user, "After", [folder({ "main.tf": main, "src/handler.py": "print(2)\n" })]);
+  await drop(user, "After", version(2));
   await told(user, "in After");
-  assert.equal((await user.actions())["terraform_data.function"], "update");
+  const link = await user.shareLink();
+  assert.deepEqual(JSON.parse(contents(link)).settings.withheld.files, {
+    "app.jar": { filebase64sha256: createHash("sha256").update(binary(2)).digest("base64") },
+  });
+  const reader = await user.openInNewTab(link);
+  assert.deepEqual(await reader.actions(), { "terraform_data.a": "update" });
 });

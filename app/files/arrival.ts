@@ -4,6 +4,7 @@
  */
 
 import { bundle, unbundle } from "./bundle.ts";
+import { type Digests, digestsOf } from "./digests.ts";
 import { Ignored } from "./ignored.ts";
 import { nameOf } from "./paths.ts";
 import { type Entry, onDisk, type TextFile, Tree } from "./tree.ts";
@@ -20,7 +21,9 @@ interface OpenedFiles {
   /** The root module or template, if the files are all of one. Otherwise each stands by itself. */
   root: string | null;
   files: TextFile[];
-  /** The paths of those that git ignores. */
+  /** The root's files that are not text. */
+  digests?: Record<string, Digests>;
+  /** The paths of the files that git ignores. */
   private?: string[];
   /** Prose about files that could not be taken. */
   problems: string[];
@@ -109,6 +112,7 @@ async function read(
 ): Promise<OpenedFiles> {
   const files = await tree.files(paths);
   const problems = [];
+  const digests: [string, Digests][] = [];
   const [binary, broken]: [string[], string[]] = [[], []];
   for (const path of new Set(paths)) {
     const [name, entry] = [nameOf(path), tree.entry(path)];
@@ -120,6 +124,7 @@ async function read(
     const mayBePlan = tree.wasRead(path) || paths.length === 1;
     const inner = mayBePlan && entry.size < MAX_PLAN_BYTES && (await archive(entry, name).catch(() => null));
     if (inner && isPlan(inner)) problems.push(conversion(name));
+    else if (root !== null) digests.push([rename(path), await digestsOf(await tree.blob(path))]);
     else binary.push(`\`${name}\``);
   }
   const few = (names: string[]) => names.slice(0, 3).join(", ") + (names.length > 3 ? " and more" : "");
@@ -130,7 +135,8 @@ async function read(
     );
   }
   const renamed = files.map(({ path, text }) => ({ path: rename(path), text }));
-  return { root, files: renamed, private: (await privateAmong(tree, files)).map(rename), problems };
+  const ignored = (await privateAmong(tree, files)).map(rename);
+  return { root, files: renamed, digests: Object.fromEntries(digests), private: ignored, problems };
 }
 
 const privateAmong = (tree: Tree, files: TextFile[]) => new Ignored(tree).private(files.map((it) => it.path));

@@ -3,7 +3,11 @@
 import { join, nameOf } from "./paths.ts";
 
 const MAX_FILES = 100_000;
-const MAX_BYTES = 64 << 20;
+const MAX_TEXT_BYTES = 64 << 20;
+/** Binary files count too, which are only hashed. */
+const MAX_BYTES = 512 << 20;
+/** How much of a file is decoded to see whether it is worth decoding whole. */
+const SAMPLE_BYTES = 8 << 10;
 const KNOWN_BINARY = /\.(zip|jar|gz|tgz|exe|png|jpe?g|pdf)$|(^|\/)terraform-provider-[^/]*$/i;
 /** `.git/info/exclude` is the only file in `.git` that is read. This also matches the folders above it. */
 const GIT_EXCLUDES = /(^|\/)\.git(\/info(\/exclude)?)?$/;
@@ -40,7 +44,9 @@ export function checkCount(files: number): void {
 export class Tree {
   private readonly entries = new Map<string, Entry>();
   private readonly texts = new Map<string, Promise<string | null>>();
-  private spent = 0;
+  private readonly counted = new Set<string>();
+  private bytes = 0;
+  private textBytes = 0;
 
   get paths(): string[] {
     return [...this.entries.keys()].filter((path) => !GIT_EXCLUDES.test(path)).sort();
@@ -84,7 +90,7 @@ export class Tree {
 
   /** Whether the file's size is counted against the budget, so that it is safe to read again. */
   wasRead(path: string): boolean {
-    return this.texts.has(path) && !KNOWN_BINARY.test(path);
+    return this.counted.has(path);
   }
 
   /** Those of the files that are text. */
@@ -96,14 +102,30 @@ export class Tree {
   private async read(path: string): Promise<string | null> {
     const entry = this.entries.get(path);
     if (!entry || entry.brokenLink !== undefined || KNOWN_BINARY.test(path)) return null;
-    this.spent += entry.size;
-    if (this.spent > MAX_BYTES) {
-      throw new Error(
-        `With \`${path}\`, the files come to more than 64 MiB. Open fewer, or use the command line.`,
-      );
-    }
-    const text = await decode(await entry.blob(), path);
+    const blob = await this.blob(path);
+    if ((await decode(blob.slice(0, SAMPLE_BYTES), path)).includes("\0")) return null;
+    this.textBytes += entry.size;
+    checkSize(path, this.textBytes, MAX_TEXT_BYTES, "text files");
+    const text = await decode(blob, path);
     return text.includes("\0") ? null : text;
+  }
+
+  /** The file's bytes, which are empty if there is no such file. */
+  async blob(path: string): Promise<Blob> {
+    const entry = this.entries.get(path);
+    if (!entry) return new Blob();
+    if (!this.counted.has(path)) this.bytes += entry.size;
+    this.counted.add(path);
+    checkSize(path, this.bytes, MAX_BYTES, "files");
+    return entry.blob();
+  }
+}
+
+function checkSize(path: string, bytes: number, limit: number, what: string): void {
+  if (bytes > limit) {
+    throw new Error(
+      `With \`${path}\`, the ${what} come to more than ${limit >> 20} MiB. Open fewer, or use the command line.`,
+    );
   }
 }
 

@@ -3,11 +3,11 @@
 mod conflicts;
 mod root;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_workspace::detect::{self, OutputKind};
 use planscope_workspace::kind::automatic_name;
-use planscope_workspace::{File, Side, TextKind, Workspace, declares_resource};
+use planscope_workspace::{Digests, File, Side, TextKind, Workspace, declares_resource};
 use serde::Deserialize;
 
 use crate::files::{editor_text, unused_path};
@@ -23,7 +23,9 @@ pub struct OpenedFiles {
     /// The root module or template, if the files are all of one. Otherwise each stands by itself.
     pub root: Option<String>,
     pub files: Vec<File>,
-    /// The paths of those that git ignores.
+    /// The root's files that are not text, by path.
+    pub digests: BTreeMap<String, Digests>,
+    /// The paths of the files that git ignores.
     pub private: BTreeSet<String>,
     /// Files beside the root that it does not read. They are only searched for a saved plan to mention.
     pub unread: Vec<File>,

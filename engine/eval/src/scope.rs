@@ -77,9 +77,21 @@ pub trait Scope {
     }
 }
 
-/// Whether a link left out the file at `path`.
+/// Whether the file at `path` exists, but its bytes are not here.
 pub(crate) fn is_withheld(path: &str, scope: &dyn Scope) -> bool {
     scope.withheld_files().is_some_and(|withheld| withheld.contains(path))
+}
+
+/// The digest that was recorded for a withheld file, if there is one for `function`.
+pub(crate) fn recorded_digest(
+    function: &'static str,
+    path: &str,
+    scope: &dyn Scope,
+    span: Span,
+) -> Option<Value> {
+    let value = scope.withheld_files()?.digest(path, function)?;
+    scope.note_read(path, span, FileUse::Digest { function, value: value.into() });
+    Some(value.into())
 }
 
 /// A file or folder that a function asked for and that is not in the workspace.

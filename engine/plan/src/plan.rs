@@ -33,7 +33,8 @@ pub struct Plan {
     /// What an option left out. It is worked out only for a plan that would otherwise say "No changes".
     pub narrowing: Option<crate::Narrowing>,
     pub sources: Sources,
-    /// The files that the plan read besides `sources` and the state. Each use of a file appears once.
+    /// The files that the plan read besides `sources` and the state, withheld ones included. Each use of a file
+    /// appears once.
     pub file_reads: Vec<crate::FileRead>,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a file could not be parsed, so that the rest says little about what the user means.

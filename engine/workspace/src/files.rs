@@ -1,5 +1,5 @@
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::path::join_path;
@@ -59,7 +59,8 @@ impl Files for MemoryFiles {
     }
 }
 
-/// The files that the sender of a link had and left out, each with the digests that were taken of it.
+/// The files that exist but whose bytes are not here, each with the digests that were taken of it. Either the sender of
+/// a link left them out, or they were opened in the page and are not text.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct WithheldFiles(BTreeMap<String, BTreeMap<String, String>>);
 
@@ -70,6 +71,9 @@ impl<P: AsRef<str>> FromIterator<(P, BTreeMap<String, String>)> for WithheldFile
 }
 
 impl WithheldFiles {
+    /// The digest that tells whether a file changed.
+    pub const SHA256: &str = "filesha256";
+
     pub fn contains(&self, path: &str) -> bool {
         self.0.contains_key(path)
     }
@@ -79,9 +83,13 @@ impl WithheldFiles {
         self.0.get(path)?.get(function).map(String::as_str)
     }
 
-    /// The withheld names in a folder, in the form of [`Files::list`].
-    pub fn list(&self, folder: &str) -> Option<Vec<String>> {
-        names_in(&self.0, folder)
+    /// The names in a folder of `files` together with the withheld ones, in the form of [`Files::list`].
+    pub fn list_with(&self, files: &dyn Files, folder: &str) -> Option<Vec<String>> {
+        let Some(withheld) = names_in(&self.0, folder).filter(|names| !names.is_empty()) else {
+            return files.list(folder);
+        };
+        let names: BTreeSet<String> = files.list(folder).into_iter().flatten().chain(withheld).collect();
+        Some(names.into_iter().collect())
     }
 }
 

@@ -167,7 +167,8 @@ pub struct FromRoot {
     pub workspace: Option<String>,
 }
 
-/// What the sender's plan read and a link leaves out. Each is an assumption until the reader supplies it.
+/// What the sender's plan read and a link leaves out, and the files of an opened folder that are not text. Each is an
+/// assumption until the user supplies it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Withheld {
     /// The names of root variables, or of a template's parameters.
@@ -181,6 +182,13 @@ pub struct Withheld {
 }
 
 impl Withheld {
+    pub fn files_mut(&mut self, side: Side) -> &mut BTreeMap<String, Digests> {
+        match side {
+            Side::Before => &mut self.before_files,
+            Side::After => &mut self.files,
+        }
+    }
+
     /// Forgets a side's withheld files, for when other files replace that side.
     pub fn clear_files(&mut self, side: Side) {
         match side {

@@ -17,7 +17,10 @@ pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: O
     let (plans, files): (Vec<File>, Vec<File>) = files.into_iter().partition(is_saved_plan);
     let unread_plans = opened.unread.into_iter().filter(is_saved_plan);
     let plans: Vec<String> = plans.into_iter().chain(unread_plans).map(|file| file.path).collect();
-    let mut remarks = vec![format!("Opened `{root}` in {side:?}: {}.", counted(files.len(), "file"))];
+    let mut remarks = vec![format!(
+        "Opened `{root}` in {side:?}: {}.",
+        counted(files.len() + opened.digests.len(), "file")
+    )];
     if let Some((unread, name)) = files.iter().find_map(|file| Some((file, automatic_name(&file.path)?))) {
         remarks.push(format!("`{}` is not read unless you rename it to `{name}`.", unread.path));
     }
@@ -30,20 +33,18 @@ pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: O
     *workspace.settings.private.files_mut(side) = private.map(|file| file.path.clone()).collect();
     *workspace.files_mut(side) = files;
     workspace.settings.variable_files_mut(side).clear();
+    workspace.settings.withheld.clear_files(side);
+    *workspace.settings.withheld.files_mut(side) = opened.digests;
     match side {
         Side::After => {
             // What a link left out belongs to the files that came with it.
             workspace.settings.withheld.variables.clear();
-            workspace.settings.withheld.clear_files(side);
             remarks.extend(select_workspace(workspace, opened.workspace_name));
             if std::mem::take(&mut workspace.settings.from_root.state) {
                 workspace.before.retain(|file| !file.is_state());
             }
         }
-        Side::Before => {
-            workspace.settings.withheld.clear_files(side);
-            workspace.settings.from_root.state = false;
-        }
+        Side::Before => workspace.settings.from_root.state = false,
     }
     let state = states.into_iter().find(|state| !state.is_blank());
     remarks.extend(place_state(workspace, state, &opened.private));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use planscope_workspace::is_within;
 
 use super::outline::{Follows, Literal, Outline};
-use super::tree::{below, folder_of};
+use super::tree::{below, folder_of, folders_above};
 
 #[derive(Default)]
 pub(super) struct Mentions {
@@ -50,12 +50,11 @@ impl Mentions {
         }
         // A wildcard or an interpolation follows a path that is not complete.
         let is_complete = literal.is_last && rest.is_empty();
-        let searched = match is_complete {
-            true if literal.is_folder => path,
-            true => "",
-            false => folder_of(path),
-        };
-        if !searched.is_empty() {
+        let searched = if is_complete { "" } else { folder_of(path) };
+        let has_any_subfolder = path == "/" && (rest.starts_with("**") || rest.starts_with("*/"));
+        if (is_complete && literal.is_folder) || has_any_subfolder {
+            self.trees.extend(bases.iter().map(|base| below(base, path)));
+        } else if !searched.is_empty() {
             self.trees.extend(bases.iter().map(|base| below(base, searched)).filter(|it| !it.is_empty()));
         } else if !is_complete && path.starts_with('/') {
             self.folders.extend(bases.first().map(|base| base.to_string()));
@@ -67,8 +66,7 @@ impl Mentions {
         self.paths.contains(path)
             || self.folders.contains(folder_of(path))
             || self.trees.iter().any(|folder| is_within(path, folder))
-            || self.computes_folders
-                && path.match_indices('/').any(|(slash, _)| self.paths.contains(&path[..slash]))
+            || self.computes_folders && folders_above(path).any(|folder| self.paths.contains(folder))
     }
 
     /// Whether a string has the end of the file's path.

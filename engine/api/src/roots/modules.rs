@@ -8,7 +8,7 @@ use planscope_workspace::{File, FileKind, Root, RootFiles, RootKind, is_within, 
 
 use super::mentions::Mentions;
 use super::outline::{Follows, Literal, Outline};
-use super::tree::{Tree, below, folder_of, lies_under};
+use super::tree::{Tree, below, folder_of, folders_above, lies_under};
 
 /// The folders that keep a state, the one that holds all the others, and those that no other calls.
 pub(super) fn roots(tree: &Tree<'_>) -> Vec<Root> {
@@ -149,9 +149,7 @@ fn broken_links<'a>(tree: &Tree<'a>, root: &str) -> Vec<&'a str> {
 }
 
 fn nearest_module<'a>(tree: &Tree<'_>, path: &'a str) -> Option<&'a str> {
-    let mut folders =
-        std::iter::successors(Some(folder_of(path)), |it| (!it.is_empty()).then(|| folder_of(it)));
-    folders.find(|folder| !tree.module(folder).is_empty())
+    folders_above(path).find(|folder| !tree.module(folder).is_empty())
 }
 
 /// The name of the folder that holds the files of remote modules.

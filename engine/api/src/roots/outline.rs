@@ -81,14 +81,42 @@ impl Outline {
 
     fn add_expr(&mut self, expr: &Expr, mut is_folder: bool) {
         self.literals.extend(literals(expr, is_folder));
+        if let Some(follows) = as_own_folder(expr) {
+            self.literals.push(Literal { text: "/".into(), follows, is_last: true, is_folder });
+        }
         if let ExprKind::Call(call) = &expr.kind {
+            if let Some(pattern) = own_folder_pattern(call) {
+                return self.literals.push(pattern);
+            }
             is_folder |= call.name.text == "fileset";
             self.computes_paths |= reads_files(call) && !call.arguments.first().is_some_and(is_written_out);
         }
         // What did not parse may have named any file.
         self.computes_paths |= expr.kind == ExprKind::Invalid;
-        expr.children().into_iter().for_each(|child| self.add_expr(child, is_folder));
+        // The `path.module` that starts a longer string is not the folder itself.
+        let is_start =
+            |child: &Expr| matches!(expr.kind, ExprKind::Template(_)) && as_start(child) != Follows::Other;
+        for child in expr.children().into_iter().filter(|child| !is_start(child)) {
+            self.add_expr(child, is_folder);
+        }
     }
+}
+
+/// What `expr` is the folder of, if it is `path.module`, `"."` or the like.
+fn as_own_folder(expr: &Expr) -> Option<Follows> {
+    match &expr.kind {
+        ExprKind::String(text) => matches!(text.as_str(), "." | "./").then_some(Follows::RootPath),
+        ExprKind::Interpolation(inner) => as_own_folder(inner),
+        _ => Some(as_start(expr)).filter(|start| *start != Follows::Other),
+    }
+}
+
+/// `fileset(path.module, "*.json")` as the string `"${path.module}/*.json"`, which names less than the whole folder.
+fn own_folder_pattern(call: &Call) -> Option<Literal> {
+    let [folder, pattern] = call.arguments.as_slice() else { return None };
+    let follows = as_own_folder(folder).filter(|_| call.name.text == "fileset")?;
+    let ExprKind::String(pattern) = &pattern.kind else { return None };
+    Some(Literal { text: format!("/{pattern}"), follows, is_last: true, is_folder: false })
 }
 
 fn reads_files(call: &Call) -> bool {

@@ -59,3 +59,8 @@ pub(super) fn below(folder: &str, path: &str) -> String {
 pub(super) fn lies_under(path: &str, name: &str) -> bool {
     folder_of(path).split('/').any(|part| part == name)
 }
+
+/// The folders that hold `path`, from its own up to the top.
+pub(super) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder_of(path)), |it| (!it.is_empty()).then(|| folder_of(it)))
+}

@@ -146,8 +146,7 @@ impl<'a> SharedModules<'a> {
         for side in [Side::After, Side::Before] {
             let folders = self.folders(side, is_removed);
             workspace.files_mut(side).retain(|file| !folders.hold(&file.path));
-            let withheld = &mut workspace.settings.withheld;
-            let hashed = if side == Side::After { &mut withheld.files } else { &mut withheld.before_files };
+            let hashed = workspace.settings.withheld.files_mut(side);
             hashed.retain(|path, _| !folders.hold(path));
         }
     }

@@ -52,6 +52,7 @@ impl<'p> Selection<'p> {
         };
         let (needs, record) = (needs(plan, &selection.hashed), record(all, plan));
         for side in [Side::After, Side::Before] {
+            selection.narrow_withheld_files(side, &needs);
             let inputs = input_files(all, side, plan);
             for file in all.files(side) {
                 let path = join_path("", &file.path);
@@ -122,6 +123,23 @@ impl<'p> Selection<'p> {
         self.omissions.push(Omission { name: side.qualify(name), reason });
     }
 
+    /// Of the files that are known only by their digests, keeps the names and the digests that the plan uses.
+    fn narrow_withheld_files(&mut self, side: Side, needs: &BTreeMap<(Side, String), Need>) {
+        for path in std::mem::take(self.workspace.settings.withheld.files_mut(side)).into_keys() {
+            match needs.get(&(side, path.clone())) {
+                Some(need) => {
+                    self.omit(
+                        side,
+                        &path,
+                        if need.is_hashed { OmissionReason::Hashed } else { OmissionReason::Listed },
+                    );
+                    self.workspace.settings.withheld.files_mut(side).insert(path, need.digests.clone());
+                }
+                None => self.omit(side, &path, OmissionReason::Unread),
+            }
+        }
+    }
+
     fn add_record(&mut self, side: Side, file: &File, plan: &Plan) {
         let trimmed = match plan.imported() {
             Some(_) => planscope_import::trimmed(plan),
@@ -156,8 +174,7 @@ impl<'p> Selection<'p> {
             let input = ScanInput { name: &file.path, content: &file.text, role, is_withheld: true };
             withheld.variables.extend(input.assigned_names().into_iter().map(String::from));
         } else {
-            let files = if side == Side::After { &mut withheld.files } else { &mut withheld.before_files };
-            files.insert(join_path("", &file.path), need.digests.clone());
+            withheld.files_mut(side).insert(join_path("", &file.path), need.digests.clone());
         }
         if reason == OmissionReason::Private {
             self.workspace.files_mut(side).push(File::new(&file.path, &file.text));

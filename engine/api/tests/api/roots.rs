@@ -118,3 +118,30 @@ fn a_root_brings_the_folder_that_it_archives() {
         assert_eq!(opened(&format!("{main}{files}")), [": main.tf src/lib/handler.py"]);
     }
 }
+
+#[test]
+fn a_root_that_archives_its_own_folder_brings_all_of_it() {
+    let files = "\n#- a.py\n#- lib/b.py";
+    for folder in [
+        "path.module",
+        r#""${path.module}""#,
+        r#""${path.root}/""#,
+        r#"".""#,
+        "abspath(path.root)",
+        "local.here",
+    ] {
+        let main = format!(
+            "locals {{ here = path.module }}\ndata \"archive_file\" \"a\" {{ source_dir = {folder} }}"
+        );
+        assert_eq!(opened(&format!("{main}{files}")), [": main.tf a.py lib/b.py"], "{folder}");
+    }
+}
+
+#[test]
+fn a_pattern_in_the_modules_own_folder_brings_the_files_that_it_can_reach() {
+    for (pattern, files) in [("*.py", "a.py"), ("lib/*", "lib/b.py"), ("**/*.py", "a.py lib/b.py src/c.py")] {
+        let main = format!("locals {{ code = fileset(path.module, \"{pattern}\") }}");
+        let opened = opened(&format!("{main}\n#- a.py\n#- lib/b.py\n#- src/c.py"));
+        assert_eq!(opened, [format!(": main.tf {files}")]);
+    }
+}

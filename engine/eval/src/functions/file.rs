@@ -1,7 +1,6 @@
 //! Functions that read files or work on paths.
 
 use ecow::eco_format;
-use itertools::Itertools;
 use planscope_syntax::{Diagnostic, FileUse, Span, join_path, split_path};
 use planscope_value::{Marks, Type, Value};
 
@@ -11,7 +10,7 @@ use super::encoding::base64;
 use super::glob::Glob;
 use super::signature::Shape::{Bool, Set, Str};
 use super::signature::{Function, Param, function};
-use crate::scope::is_withheld;
+use crate::scope::{is_withheld, recorded_digest};
 use crate::{AbsentFile, OverBudget, Scope};
 
 /// The assumed absolute path of the root module, for `abspath` and `path.cwd`. File functions map paths under it
@@ -116,10 +115,9 @@ pub(super) fn as_base64(bytes: &[u8]) -> Outcome {
 
 /// The names in a folder, including those of withheld files.
 pub fn list_files(folder: &str, scope: &dyn Scope) -> Option<Vec<String>> {
-    let withheld = scope.withheld_files().and_then(|withheld| withheld.list(folder));
-    match (scope.files().list(folder), withheld.filter(|names| !names.is_empty())) {
-        (Some(names), Some(more)) => Some(names.into_iter().chain(more).sorted().dedup().collect()),
-        (names, more) => names.or(more),
+    match scope.withheld_files() {
+        Some(withheld) => withheld.list_with(scope.files(), folder),
+        None => scope.files().list(folder),
     }
 }
 
@@ -134,7 +132,7 @@ pub(super) fn digest(
 ) -> Result<Option<Value>, OverBudget> {
     let Ok(path) = locate(path) else { return Ok(None) };
     let Some(bytes) = scope.files().read(&path) else {
-        return Ok(scope.withheld_files().and_then(|files| files.digest(&path, function)).map(Value::from));
+        return Ok(recorded_digest(function, &path, scope, span));
     };
     scope.budget().spend(FILE_STEPS + bytes.len() as u64 / FILE_BYTES_PER_STEP, span)?;
     let digest = hash(&bytes);
@@ -192,7 +190,10 @@ fn fileexists(args: &Args) -> Outcome {
             args.scope.note_read(&path, args.span, FileUse::Name);
             args.spend(bytes.len() as u64 / FILE_BYTES_PER_STEP).map(|()| true.into())
         }
-        None if is_withheld(&path, args.scope) => Ok(true.into()),
+        None if is_withheld(&path, args.scope) => {
+            args.scope.note_read(&path, args.span, FileUse::Name);
+            Ok(true.into())
+        }
         None if is_in_home(&path) => {
             let absent = Value::bool(false).with_marks(&Marks::stand_in(&path));
             Ok(args.assume(absent, "The home folder is not read, so this file is taken to be absent."))
@@ -242,10 +243,7 @@ fn fileset(args: &Args) -> Outcome {
             if name.ends_with('/') {
                 folders.extend(glob.may_reach_into(&path).then_some(path));
             } else if glob.matches(&path) {
-                let file = join_path(&base, &path);
-                if !is_withheld(&file, args.scope) || args.scope.files().read(&file).is_some() {
-                    args.scope.note_read(&file, args.span, FileUse::Name);
-                }
+                args.scope.note_read(&join_path(&base, &path), args.span, FileUse::Name);
                 found.push(Value::from(path));
             }
         }

@@ -2,7 +2,7 @@
 
 use ecow::{EcoString, eco_format};
 use md5::Md5;
-use planscope_syntax::Span;
+use planscope_syntax::{Span, WithheldFiles};
 use planscope_value::{Value, hex};
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
@@ -123,6 +123,7 @@ fn uuidv5(args: &Args) -> Outcome {
 
 /// What `filesha256` gives for the file at `path`. `None` if there is no such file, or no budget left to read it.
 pub fn file_sha256(path: &str, scope: &dyn Scope, span: Span) -> Option<EcoString> {
-    let digest = super::file::digest("filesha256", path, |bytes| Some(in_hex::<Sha256>(bytes)), scope, span);
+    let digest =
+        super::file::digest(WithheldFiles::SHA256, path, |bytes| Some(in_hex::<Sha256>(bytes)), scope, span);
     digest.ok()??.as_string().cloned()
 }

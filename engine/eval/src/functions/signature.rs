@@ -7,14 +7,14 @@ use std::cell::RefCell;
 
 use ecow::eco_format;
 use itertools::Itertools;
-use planscope_syntax::{Diagnostic, Span};
+use planscope_syntax::{Diagnostic, Span, WithheldFiles};
 use planscope_value::{Marks, Type, Value, convert};
 
 use super::arguments::{Args, Caller, FunctionError, Outcome};
 use super::cost::{Cost, reading_steps};
 use crate::budget::BYTES_PER_STEP;
 use crate::expression::origin_among;
-use crate::scope::is_withheld;
+use crate::scope::{is_withheld, recorded_digest};
 use crate::{AbsentFile, Flavor, Scope, limits};
 
 /// The functions that return some inputs unchanged, as `lower` does with text that is already in lower case.
@@ -253,9 +253,13 @@ impl Function {
             }
             FunctionError::NoFile(ref path, _) => {
                 let is_secret = given.first().is_some_and(Value::holds_secret);
-                let assumption = scope.assume_file(&AbsentFile { path, is_secret, span }).ok_or(error)?;
+                let assumption = scope.assume_file(&AbsentFile { path, is_secret, span });
+                let Some(assumption) = assumption else { return Err(error) };
                 scope.budget().spend(reading_steps(given), span)?;
-                let result = self.made_up_result(given).assuming(assumption);
+                // Where the file's digest is known, the result changes when the file does.
+                let digest = recorded_digest(WithheldFiles::SHA256, path, scope, span);
+                let inputs: Vec<Value> = given.iter().cloned().chain(digest).collect();
+                let result = self.made_up_result(&inputs).assuming(assumption);
                 Ok(match given.iter().find_map(Value::first_origin) {
                     Some(origin) => Value::unknown(Type::Dynamic, origin.clone()).with_marks(result.marks()),
                     None => result,

@@ -5,7 +5,7 @@ use planscope_syntax::Span;
 use super::{
     ChangeDetail, ChangeSource, Evaluation, Recreation, Retention, StackAssumption, StackEdge, StackEntry,
 };
-use crate::{Action, Assumption, Change, ChangeReason, DEPLOYED_RESOURCES, StackReason};
+use crate::{Action, Assumption, AssumptionKind, Change, ChangeReason, DEPLOYED_RESOURCES, StackReason};
 
 impl StackEntry {
     /// The change set's `Replacement`.
@@ -214,7 +214,9 @@ impl StackEdge {
 impl Assumption {
     /// What is assumed, in the words of the tool.
     pub fn sentence(&self) -> &'static str {
-        if self.is_withheld {
+        if self.is_withheld && matches!(self.kind, AssumptionKind::File | AssumptionKind::DataSource) {
+            "A file was left out of the link or is not text, so a stand-in is used."
+        } else if self.is_withheld {
             "The sender left this out of the link, so a stand-in is used."
         } else if self.key == DEPLOYED_RESOURCES {
             "The stack is not read, so the physical ids and attributes that AWS generated are stand-ins."

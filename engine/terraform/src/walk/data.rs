@@ -220,6 +220,7 @@ impl Files for WatchedFiles<'_> {
         if bytes.is_some() {
             self.scope.note_read(path, self.header, FileUse::Content);
         } else if self.scope.withheld_files().is_some_and(|withheld| withheld.contains(path)) {
+            self.scope.note_read(path, self.header, FileUse::Name);
             self.met_withheld.set(true);
         }
         bytes

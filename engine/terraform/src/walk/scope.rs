@@ -245,6 +245,9 @@ impl Scope for WalkScope<'_> {
         }
         let EvalContext { files, before_files, options, phase, assumptions, .. } = self.world;
         let (withheld, side) = (&options.withheld, self.world.side());
+        if withheld.files_of(side).contains(file.path) {
+            self.note_read(file.path, file.span, FileUse::Name);
+        }
         absent_files::assume(file, &FileRequester { files, before_files, withheld, side, phase }, assumptions)
     }
 

@@ -9,7 +9,7 @@ use crate::support::{plan_with, summary};
 /// The keys of the assumptions that stand for something that the link left out.
 fn left_out(plan: &Plan) -> Vec<&str> {
     assert!(plan.diagnostics.is_empty(), "{}", summary(plan));
-    let told = plan.assumptions.iter().filter(|it| it.explanation().contains("left this out of the link"));
+    let told = plan.assumptions.iter().filter(|it| it.explanation().contains("out of the link"));
     told.map(|it| it.key.as_str()).collect()
 }
 
@@ -70,7 +70,9 @@ fn a_withheld_file_exists_and_has_its_digests() {
     let plan = plan_with(fixture, &without_files(&["keys/a.pem", "old/c.pem"]));
     assert_eq!(outputs(&plan), [r#"[true,false,["keys/a.pem","keys/b.pem","old/c.pem"]]"#, r#"["aa","bb"]"#]);
     assert!(plan.assumptions.is_empty() && plan.outputs.iter().all(|it| it.after.deep_marks().is_exact()));
-    assert_eq!(plan.file_reads.iter().map(|read| &read.path).collect::<Vec<_>>(), ["keys/b.pem"]);
+    let mut read: Vec<_> = plan.file_reads.iter().map(|read| &read.path).collect();
+    read.dedup();
+    assert_eq!(read, ["keys/a.pem", "keys/b.pem", "old/c.pem"]);
 }
 
 #[test]
@@ -119,4 +121,37 @@ fn a_file_that_only_before_had_is_still_missed_in_after() {
     let plan =
         plan_with("#- both/main.tf\nlocals { a = file(\"a\") }", &Options { withheld, ..Options::default() });
     assert_eq!(plan.diagnostics.iter().map(|it| &it.summary).collect::<Vec<_>>(), ["No such file"]);
+}
+
+#[test]
+fn what_reads_a_file_that_is_known_by_its_digest_changes_with_it() {
+    let main = r#"
+        #- both/main.tf
+        resource "terraform_data" "md5" { input = filemd5("src/logo.png") }
+        resource "terraform_data" "bytes" { input = filebase64("src/logo.png") }
+        resource "terraform_data" "zip" { input = data.archive_file.a.output_md5 }
+        data "archive_file" "a" {
+          type        = "zip"
+          source_dir  = "src"
+          output_path = "a.zip"
+        }
+        module "closed" {
+          source = "acme/site/aws"
+          path   = "src"
+        }
+    "#;
+    let logo = |digest: &str| {
+        [("src/logo.png", [("filesha256".into(), digest.into())].into())].into_iter().collect()
+    };
+    for (digest, action, blind_spots) in [("aa", Action::NoOp, 0), ("bb", Action::Update, 1)] {
+        let withheld = Withheld { before_files: logo("aa"), files: logo(digest), ..Withheld::default() };
+        let plan = plan_with(main, &Options { withheld, ..Options::default() });
+        assert_eq!(
+            Vec::from_iter(plan.changes.iter().map(|it| it.action)),
+            [action; 3],
+            "{}",
+            summary(&plan)
+        );
+        assert_eq!(plan.blind_spots.len(), blind_spots);
+    }
 }

@@ -1,13 +1,15 @@
 //! Finds files that differ between the sides, and that only a closed module or a provider reads.
 
+use std::borrow::Cow;
+
 use ecow::EcoString;
 use itertools::Itertools;
 use planscope_config::Resource;
 use planscope_eval::WORKING_DIRECTORY;
 use planscope_plan::{Action, BlindSpot, BlindSpotKind, Change, Plan, ResourceMode};
-use planscope_syntax::{Files, join_path};
+use planscope_syntax::{Files, WithheldFiles, join_path};
 use planscope_value::{PathStep, Value};
-use planscope_workspace::kind::{FileKind, is_json};
+use planscope_workspace::kind::FileKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BeforeSide, Comparison, FoundSpot};
@@ -19,7 +21,10 @@ const MAX_ENTRIES: usize = 200_000;
 
 impl Comparison<'_> {
     pub(super) fn of_files(&self, before: &BeforeSide<'_>, plan: &Plan) -> Vec<FoundSpot> {
-        let files = [before.files, self.inputs.files];
+        let withheld = &self.inputs.options.withheld;
+        let old = WithDigests { files: before.files, withheld: &withheld.before_files };
+        let new = WithDigests { files: self.inputs.files, withheld: &withheld.files };
+        let files: [&dyn Files; 2] = [&old, &new];
         let written = [&before.evaluated.values, self.values].map(|it| it.written_files.borrow());
         let rewritten =
             written[1].iter().filter_map(|(path, new)| Some((path.clone(), written[0].get(path)? != new)));
@@ -71,6 +76,23 @@ impl Comparison<'_> {
             });
         }
         found
+    }
+}
+
+/// A side's files, in which the digest of a withheld file stands for its bytes.
+struct WithDigests<'a> {
+    files: &'a dyn Files,
+    withheld: &'a WithheldFiles,
+}
+
+impl Files for WithDigests<'_> {
+    fn read(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        let digest = || Some(self.withheld.digest(path, WithheldFiles::SHA256)?.as_bytes().into());
+        self.files.peek(path).or_else(digest)
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        self.withheld.list_with(self.files, folder)
     }
 }
 
@@ -180,8 +202,7 @@ fn folders_differ(files: [&dyn Files; 2], folder: &str) -> bool {
 /// tools' own files.
 fn is_content(name: &str) -> bool {
     let is_terraform_file = match FileKind::of(name) {
-        FileKind::Configuration | FileKind::State => true,
-        FileKind::Variables => !is_json(name),
+        FileKind::Configuration | FileKind::State | FileKind::Variables => true,
         FileKind::Other => FileKind::of(name.strip_suffix(".backup").unwrap_or(name)) == FileKind::State,
     };
     !name.starts_with('.') && !is_terraform_file && !matches!(name, "node_modules/" | "__pycache__/")
