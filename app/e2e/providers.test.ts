@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { drop, folder, loose, pick } from "./disk.ts";
+import { truncateSync } from "node:fs";
+import { join } from "node:path";
+import { download, drop, folder, loose, pick } from "./disk.ts";
 import { test } from "./harness.ts";
 import { contents } from "./links.ts";
 import { told } from "./source.ts";
@@ -45,6 +47,7 @@ const binary = (last: number) => new Uint8Array([127, 69, 76, 70, 0, last]);
 for (const [source, path, content] of [
   [`"\${path.module}/src"`, "src/handler.py", (version: number) => `print(${version})\n`],
   [`"\${path.module}/src"`, "src/bootstrap", binary],
+  [`"src"`, "src/latin1.properties", (version: number) => new Uint8Array([97, 61, 0xe7 + version])],
   ["path.module", "handler.py", (version: number) => `print(${version})\n`],
 ] as const) {
   test(`an edit to ${path} in a dropped folder updates the function that packs ${source}`, async (user) => {
@@ -75,4 +78,20 @@ test("a link has the digest of a binary file that the plan hashes, and nothing o
   });
   const reader = await user.openInNewTab(link);
   assert.deepEqual(await reader.actions(), { "terraform_data.a": "update" });
+});
+
+test("a workspace's zip keeps the digests, and a binary file past the limit is only left out", async (user) => {
+  const main = `resource "terraform_data" "a" { input = filemd5("a.png") }\nlocals { unused = "backup.tgz" }\n`;
+  await drop(user, "Before", [folder({ "main.tf": main, "a.png": binary(1) })]);
+  await told(user, "in Before");
+  const after = folder({ "main.tf": main, "a.png": binary(2), "backup.tgz": "" });
+  truncateSync(join(after, "backup.tgz"), 600 << 20);
+  await drop(user, "After", [after]);
+  await told(user, "only 512 MiB can be read: backup.tgz");
+  await user.button("Open").click();
+  const saved = await download(user, "Download as a zip");
+  await user.click("New");
+  await pick(user, "After", [saved]);
+  await told(user, "This workspace file left out a.png");
+  assert.deepEqual(await user.actions(), { "terraform_data.a": "update" });
 });

@@ -113,10 +113,14 @@ async function read(
   const files = await tree.files(paths);
   const problems = [];
   const digests: [string, Digests][] = [];
-  const [binary, broken]: [string[], string[]] = [[], []];
+  const hash = async (path: string) => digests.push([rename(path), await digestsOf(await tree.blob(path))]);
+  const [binary, broken, large]: [string[], string[], string[]] = [[], [], []];
   for (const path of new Set(paths)) {
     const [name, entry] = [nameOf(path), tree.entry(path)];
-    if (!entry || (await tree.text(path)) !== null) continue;
+    const text = await tree.text(path);
+    if (text?.includes("\uFFFD") && root !== null && !isUtf8(await (await tree.blob(path)).arrayBuffer()))
+      await hash(path);
+    if (!entry || text !== null) continue;
     if (entry.brokenLink !== undefined) {
       broken.push(`\`${name}\` (to \`${entry.brokenLink}\`)`);
       continue;
@@ -124,11 +128,13 @@ async function read(
     const mayBePlan = tree.wasRead(path) || paths.length === 1;
     const inner = mayBePlan && entry.size < MAX_PLAN_BYTES && (await archive(entry, name).catch(() => null));
     if (inner && isPlan(inner)) problems.push(conversion(name));
-    else if (root !== null) digests.push([rename(path), await digestsOf(await tree.blob(path))]);
-    else binary.push(`\`${name}\``);
+    else if (root === null) binary.push(`\`${name}\``);
+    else if (tree.hasRoomFor(path)) await hash(path);
+    else large.push(`\`${name}\``);
   }
   const few = (names: string[]) => names.slice(0, 3).join(", ") + (names.length > 3 ? " and more" : "");
   if (binary.length > 0) problems.push(`Left out, as only text can be opened: ${few(binary)}.`);
+  if (large.length > 0) problems.push(`Left out, as only 512 MiB can be read: ${few(large)}.`);
   if (broken.length > 0) {
     problems.push(
       `Left out, as a symbolic link cannot be followed out of the zip or in a circle: ${few(broken)}.`,
@@ -137,6 +143,15 @@ async function read(
   const renamed = files.map(({ path, text }) => ({ path: rename(path), text }));
   const ignored = (await privateAmong(tree, files)).map(rename);
   return { root, files: renamed, digests: Object.fromEntries(digests), private: ignored, problems };
+}
+
+function isUtf8(bytes: ArrayBuffer): boolean {
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 const privateAmong = (tree: Tree, files: TextFile[]) => new Ignored(tree).private(files.map((it) => it.path));

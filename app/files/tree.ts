@@ -110,6 +110,10 @@ export class Tree {
     return text.includes("\0") ? null : text;
   }
 
+  hasRoomFor(path: string): boolean {
+    return this.counted.has(path) || this.bytes + (this.entries.get(path)?.size ?? 0) <= MAX_BYTES;
+  }
+
   /** The file's bytes, which are empty if there is no such file. */
   async blob(path: string): Promise<Blob> {
     const entry = this.entries.get(path);

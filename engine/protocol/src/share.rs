@@ -107,7 +107,7 @@ impl OmissionReason {
             Self::Environment => "comes from the environment",
             Self::Private => "is kept out of git",
             Self::NotText => "is not text",
-            Self::Hashed => "is only hashed, so its text stays out",
+            Self::Hashed => "is only hashed, so its content stays out",
             Self::Listed => "is only looked for, so only its name goes",
             Self::Trimmed => "goes with only what the plan shows",
             Self::Unreadable => "cannot be read",

@@ -4,14 +4,20 @@ use std::collections::BTreeSet;
 
 use planscope_look::counted;
 use planscope_workspace::kind::automatic_name;
-use planscope_workspace::{File, Side, Workspace, detect};
+use planscope_workspace::{File, FileKind, Side, Workspace, detect};
 
 use super::OpenedFiles;
 use crate::files::{FIRST_FILE, listed};
 use crate::paste::Placed;
 use crate::private::mark;
 
-pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: OpenedFiles) -> Placed {
+pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, mut opened: OpenedFiles) -> Placed {
+    // A file that is not valid text comes both ways. Code is worth reading despite that, but data must be exact.
+    let is_stack = opened.files.first().is_some_and(File::is_template);
+    for code in opened.files.iter().filter(|file| is_stack || file.kind() != FileKind::Other) {
+        opened.digests.remove(&code.path);
+    }
+    opened.files.retain(|file| !opened.digests.contains_key(&file.path));
     let (states, files): (Vec<File>, Vec<File>) = opened.files.into_iter().partition(File::is_state);
     // A saved plan among the files would be shown instead of the configuration.
     let (plans, files): (Vec<File>, Vec<File>) = files.into_iter().partition(is_saved_plan);

@@ -59,7 +59,7 @@ fn follow_address(page: Page) -> Option<LinkError> {
     let (fragment, noted) = (browser::fragment(), lessons::noted_position());
     match Link::from_fragment(&fragment) {
         Ok(link) => {
-            page.receive(link, None);
+            page.receive(link, None, SENDER);
             lessons::return_to(page, noted);
             browser::set_fragment(&fragment);
             None
@@ -94,12 +94,14 @@ fn compare_with_sender(page: Page) {
     if theirs != ours {
         text += &format!(" Theirs came from {theirs}; this one from {ours}.");
     }
-    text.extend(about_omissions(&workspace, left_out).map(|omissions| format!(" {omissions}")));
+    text.extend(about_omissions(&workspace, left_out, SENDER).map(|omissions| format!(" {omissions}")));
     page.notices.warn(text);
 }
 
-/// What the sender of a link kept back, if anything.
-fn about_omissions(workspace: &Workspace, secrets: usize) -> Option<String> {
+const SENDER: &str = "The sender";
+
+/// What a link or a workspace file lacks, if anything. `subject` is who left it out.
+fn about_omissions(workspace: &Workspace, secrets: usize, subject: &str) -> Option<String> {
     const MAX_NAMED: usize = 3;
     let withheld = &workspace.settings.withheld;
     let files: BTreeSet<&String> = withheld.files.keys().chain(withheld.before_files.keys()).collect();
@@ -112,7 +114,7 @@ fn about_omissions(workspace: &Workspace, secrets: usize) -> Option<String> {
     parts.extend((secrets > 0).then(stand_ins));
     let (last, others) = parts.split_last()?;
     let others = if others.is_empty() { String::new() } else { format!("{} and ", others.join(", ")) };
-    Some(format!("The sender left out {others}{last}."))
+    Some(format!("{subject} left out {others}{last}."))
 }
 
 impl Page {
@@ -145,15 +147,16 @@ impl Page {
         lessons::arrive(self, link.lesson, link.position);
     }
 
-    /// Opens what someone shared. Only a zip has the `lesson_run` of its lesson.
-    fn receive(self, mut link: Link, lesson_run: Option<LessonRun>) {
+    /// Opens what someone shared. Only a zip has the `lesson_run` of its lesson. `subject` is as in
+    /// [`about_omissions`].
+    fn receive(self, mut link: Link, lesson_run: Option<LessonRun>, subject: &str) {
         let (fingerprint, left_out) = (link.fingerprint.take(), link.left_out);
         let folder = link.lesson.as_ref().and_then(|lesson| lesson.folder.clone());
         self.notices.dismiss();
         self.open_link(link);
         self.modules.receive();
         let workspace = self.document.workspace.get_untracked();
-        let omissions = about_omissions(&workspace, left_out);
+        let omissions = about_omissions(&workspace, left_out, subject);
         self.sender_saw.set_value(Some(Link { workspace, fingerprint, left_out, ..Link::default() }));
         if let Some(omissions) = omissions.filter(|_| !self.notices.has_warning()) {
             self.notices.tell(omissions, None);
@@ -166,8 +169,8 @@ impl Page {
     }
 
     /// Opens a pasted link or a workspace file. A reload could not bring it back, so it becomes a draft at once.
-    fn receive_to_keep(self, link: Link, lesson_run: Option<LessonRun>) {
-        self.receive(link, lesson_run);
+    fn receive_to_keep(self, link: Link, lesson_run: Option<LessonRun>, subject: &str) {
+        self.receive(link, lesson_run, subject);
         self.document.origin.set(DocumentOrigin::Edited);
     }
 
@@ -175,7 +178,7 @@ impl Page {
         match Link::from_json(text) {
             Ok(link) => {
                 let lesson_run = link.lesson.as_ref().and_then(|_| lesson_run_in(text));
-                self.receive_to_keep(link, lesson_run);
+                self.receive_to_keep(link, lesson_run, "This workspace file");
             }
             Err(LinkError::Newer(version)) => self.notices.warn(format!(
                 "This workspace file was made by a newer planscope (format {version}). Open it in a newer version."
@@ -190,7 +193,7 @@ impl Page {
         match text.split_once('#').filter(|_| is_address).map(|(_, fragment)| Link::from_fragment(fragment)) {
             _ if is_workspace_file(text) => self.open_workspace_file(text),
             None | Some(Err(LinkError::NotALink)) => return false,
-            Some(Ok(link)) => self.receive_to_keep(link, None),
+            Some(Ok(link)) => self.receive_to_keep(link, None, SENDER),
             Some(Err(error)) => self.notices.warn(error.to_string()),
         }
         true

@@ -65,6 +65,7 @@ pub(super) fn files_of(tree: &Tree<'_>, root: &str) -> RootFiles {
     let is_guess = |path: &str| {
         (folder_of(path) == root && kind::is_common_data(path))
             || (mentions.has_end_of(path) && is_in_reach(path))
+            || (mentions.has_suffix_of(path) && is_within(path, root) && is_in_reach(path))
     };
     let data = those(&|path| mentions.names(path) || (mentions.computes_paths && is_guess(path)));
     let from_init = [LOCK_FILE, MODULE_MANIFEST, kind::SCHEMAS_FILE].map(|path| below(root, path));

@@ -7,6 +7,9 @@ use planscope_workspace::Side;
 
 use super::tree::Tree;
 
+/// An argument of a module call may name a folder if its own name has one of these words.
+const FOLDER_WORDS: [&str; 4] = ["path", "dir", "folder", "context"];
+
 #[derive(Default)]
 pub(super) struct Outline {
     pub(super) literals: Vec<Literal>,
@@ -15,7 +18,7 @@ pub(super) struct Outline {
     pub(super) has_backend: bool,
     /// Whether it reads a file whose path is not written out, as `file(local.name)` does.
     pub(super) computes_paths: bool,
-    /// Whether it archives a folder whose path is not written out.
+    /// Whether it archives or searches a folder whose path is not written out.
     pub(super) computes_folders: bool,
 }
 
@@ -56,7 +59,7 @@ impl Outline {
             outline
                 .module_sources
                 .extend(module_sources.flat_map(|it| literals(&it.expr, false).into_iter().next()));
-            outline.add_body(&body);
+            outline.add_body(&body, false);
         }
         outline
     }
@@ -70,26 +73,36 @@ impl Outline {
         Some(outline)
     }
 
-    fn add_body(&mut self, body: &Body) {
+    fn add_body(&mut self, body: &Body, is_call: bool) {
         for hcl::Attribute { name, expr, .. } in &body.attributes {
-            self.computes_folders |= name.text == "source_dir" && !is_written_out(expr);
-            self.computes_paths |= name.text == "source_file" && !is_written_out(expr);
-            self.add_expr(expr, matches!(name.text.as_str(), "source_dir" | "chart"));
+            let name = name.text.as_str();
+            self.computes_folders |= name == "source_dir" && !is_written_out(expr);
+            self.computes_paths |= name == "source_file" && !is_written_out(expr);
+            // The module may be closed, so its own use of the argument is not seen.
+            let is_passed = is_call && FOLDER_WORDS.iter().any(|word| name.contains(word));
+            let is_folder = is_passed || matches!(name, "source_dir" | "chart");
+            // Inside an expression, a dot is more likely a separator.
+            if is_dot(expr) {
+                self.literals.push(own_folder(Follows::RootPath, is_folder));
+            }
+            self.add_expr(expr, is_folder);
         }
-        body.blocks.iter().for_each(|block| self.add_body(&block.body));
+        body.blocks.iter().for_each(|block| self.add_body(&block.body, block.kind.text == "module"));
     }
 
     fn add_expr(&mut self, expr: &Expr, mut is_folder: bool) {
         self.literals.extend(literals(expr, is_folder));
-        if let Some(follows) = as_own_folder(expr) {
-            self.literals.push(Literal { text: "/".into(), follows, is_last: true, is_folder });
+        if as_start(expr) != Follows::Other {
+            self.literals.push(own_folder(as_start(expr), is_folder));
         }
         if let ExprKind::Call(call) = &expr.kind {
             if let Some(pattern) = own_folder_pattern(call) {
                 return self.literals.push(pattern);
             }
+            let is_computed = reads_files(call) && !call.arguments.first().is_some_and(is_written_out);
             is_folder |= call.name.text == "fileset";
-            self.computes_paths |= reads_files(call) && !call.arguments.first().is_some_and(is_written_out);
+            self.computes_paths |= is_computed;
+            self.computes_folders |= is_computed && call.name.text == "fileset";
         }
         // What did not parse may have named any file.
         self.computes_paths |= expr.kind == ExprKind::Invalid;
@@ -102,21 +115,26 @@ impl Outline {
     }
 }
 
-/// What `expr` is the folder of, if it is `path.module`, `"."` or the like.
-fn as_own_folder(expr: &Expr) -> Option<Follows> {
-    match &expr.kind {
-        ExprKind::String(text) => matches!(text.as_str(), "." | "./").then_some(Follows::RootPath),
-        ExprKind::Interpolation(inner) => as_own_folder(inner),
-        _ => Some(as_start(expr)).filter(|start| *start != Follows::Other),
-    }
+fn is_dot(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::String(text) if matches!(text.as_str(), "." | "./"))
+}
+
+/// The folder of the module or of the root, as the string `"${path.module}/"`.
+fn own_folder(follows: Follows, is_folder: bool) -> Literal {
+    Literal { text: "/".into(), follows, is_last: true, is_folder }
 }
 
 /// `fileset(path.module, "*.json")` as the string `"${path.module}/*.json"`, which names less than the whole folder.
 fn own_folder_pattern(call: &Call) -> Option<Literal> {
     let [folder, pattern] = call.arguments.as_slice() else { return None };
-    let follows = as_own_folder(folder).filter(|_| call.name.text == "fileset")?;
+    let follows = match &folder.kind {
+        _ if is_dot(folder) => Follows::RootPath,
+        ExprKind::Interpolation(inner) => as_start(inner),
+        _ => as_start(folder),
+    };
     let ExprKind::String(pattern) = &pattern.kind else { return None };
-    Some(Literal { text: format!("/{pattern}"), follows, is_last: true, is_folder: false })
+    let literal = Literal { text: format!("/{pattern}"), follows, is_last: true, is_folder: true };
+    (call.name.text == "fileset" && follows != Follows::Other).then_some(literal)
 }
 
 fn reads_files(call: &Call) -> bool {

@@ -139,9 +139,33 @@ fn a_root_that_archives_its_own_folder_brings_all_of_it() {
 
 #[test]
 fn a_pattern_in_the_modules_own_folder_brings_the_files_that_it_can_reach() {
-    for (pattern, files) in [("*.py", "a.py"), ("lib/*", "lib/b.py"), ("**/*.py", "a.py lib/b.py src/c.py")] {
+    let all = "a.py lib/b.py src/c.py";
+    for (pattern, files) in [
+        ("*.py", "a.py"),
+        ("lib/*", "lib/b.py"),
+        ("l*/*", "lib/b.py"),
+        ("**/*.py", all),
+        ("{lib,src}/*", all),
+    ] {
         let main = format!("locals {{ code = fileset(path.module, \"{pattern}\") }}");
         let opened = opened(&format!("{main}\n#- a.py\n#- lib/b.py\n#- src/c.py"));
-        assert_eq!(opened, [format!(": main.tf {files}")]);
+        assert_eq!(opened, [format!(": main.tf {files}")], "{pattern}");
+    }
+}
+
+#[test]
+fn a_computed_path_brings_what_its_parts_name_and_no_more() {
+    let noise = r#"
+        variable "name" { default = "site" }
+        output "noise" { value = [split(".", "1.2"), "${var.name}/${var.name}", "${var.arn}/*/*", "/"] }
+    "#;
+    for (code, files) in [
+        (r#"locals { a = fileset(var.name, "**") }"#, "site/a.png"),
+        (r#"locals { a = filemd5("build/${var.name}.zip") }"#, "build/site.zip"),
+        (r#"locals { a = filemd5("${var.name}.zip") }"#, "build/site.zip"),
+        ("module \"m\" {\n  source_path = \"${path.module}/site\"\n  path = \"/\"\n}", "site/a.png"),
+    ] {
+        let tree = format!("{code}{noise}\n#- build/site.zip\n#- other/b.png\n#- site/a.png");
+        assert_eq!(opened(&tree), [format!(": main.tf {files}")], "{code}");
     }
 }

@@ -215,7 +215,7 @@ impl Assumption {
     /// What is assumed, in the words of the tool.
     pub fn sentence(&self) -> &'static str {
         if self.is_withheld && matches!(self.kind, AssumptionKind::File | AssumptionKind::DataSource) {
-            "A file was left out of the link or is not text, so a stand-in is used."
+            "A file is not text, or was left out of the link, so a stand-in is used."
         } else if self.is_withheld {
             "The sender left this out of the link, so a stand-in is used."
         } else if self.key == DEPLOYED_RESOURCES {

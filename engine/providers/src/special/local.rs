@@ -6,7 +6,7 @@ use planscope_value::{Value, hex};
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
-use super::{AttributeValues, Lookup, SpecialCases, cannot_import, require_one_of};
+use super::{Approximation, AttributeValues, Lookup, SpecialCases, cannot_import, require_one_of};
 use crate::model::TypeModel;
 use crate::planning::Planning;
 use crate::stand_in::StandIns;
@@ -44,11 +44,13 @@ impl SpecialCases for Local {
             return Err(Diagnostic::error("File not found", format!("The workspace does not have {name}."))
                 .with_hint("Add the file, or depend on the resource that writes it."));
         };
-        let content = [
-            ("content", String::from_utf8_lossy(&bytes).as_ref().into()),
-            ("content_base64", BASE64_STANDARD.encode(&bytes).into()),
-        ];
-        Ok(Some(digests(&bytes).into_iter().chain(content).collect()))
+        Ok(Some(contents(&bytes)))
+    }
+
+    /// A file that is known only by its digest gets that for its content, so that the result changes with the file.
+    fn approximate(&self, request: &InstanceRequest<'_>, files: &dyn DataFiles) -> Option<Approximation> {
+        let digest = files.sha256(&join_path("", text(request.config, "filename")?))?;
+        Some(Approximation { values: contents(digest.as_bytes()), written: None })
     }
 
     fn file_argument(&self) -> Option<&'static str> {
@@ -58,6 +60,14 @@ impl SpecialCases for Local {
     fn import(&self, model: &TypeModel, _: &str) -> Lookup {
         Err(cannot_import(model))
     }
+}
+
+fn contents(bytes: &[u8]) -> AttributeValues {
+    let content = [
+        ("content", String::from_utf8_lossy(bytes).as_ref().into()),
+        ("content_base64", BASE64_STANDARD.encode(bytes).into()),
+    ];
+    digests(bytes).into_iter().chain(content).collect()
 }
 
 pub(super) fn digests(content: &[u8]) -> AttributeValues {

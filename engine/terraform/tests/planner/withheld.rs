@@ -130,6 +130,8 @@ fn what_reads_a_file_that_is_known_by_its_digest_changes_with_it() {
         resource "terraform_data" "md5" { input = filemd5("src/logo.png") }
         resource "terraform_data" "bytes" { input = filebase64("src/logo.png") }
         resource "terraform_data" "zip" { input = data.archive_file.a.output_md5 }
+        resource "terraform_data" "read" { input = data.local_file.a.content_base64 }
+        data "local_file" "a" { filename = "src/logo.png" }
         data "archive_file" "a" {
           type        = "zip"
           source_dir  = "src"
@@ -148,7 +150,7 @@ fn what_reads_a_file_that_is_known_by_its_digest_changes_with_it() {
         let plan = plan_with(main, &Options { withheld, ..Options::default() });
         assert_eq!(
             Vec::from_iter(plan.changes.iter().map(|it| it.action)),
-            [action; 3],
+            [action; 4],
             "{}",
             summary(&plan)
         );
