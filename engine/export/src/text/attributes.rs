@@ -24,7 +24,7 @@ pub(super) struct DiffWriter<'a> {
 }
 
 /// Where a value is written, and what follows it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Position {
     /// The column at which the text of the value's first line begins.
     column: usize,
@@ -67,10 +67,9 @@ impl DiffWriter<'_> {
     pub(super) fn body(&mut self, entries: &[DiffEntry], column: usize) {
         let position = Position {
             column,
-            is_element: false,
             removes_to_null: true,
             shows_unchanged: self.shows_unchanged,
-            ending: "",
+            ..Position::default()
         };
         let (blocks, attributes): (Vec<_>, Vec<_>) =
             entries.iter().partition(|entry| holds_blocks(&entry.diff));
@@ -98,13 +97,7 @@ impl DiffWriter<'_> {
     /// Writes lines of `name = value` outside any block. Unchanged ones are left out and not counted.
     pub(super) fn outputs(&mut self, entries: &[DiffEntry]) {
         let width = entries.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0);
-        let position = Position {
-            column: INDENT,
-            is_element: false,
-            removes_to_null: true,
-            shows_unchanged: false,
-            ending: "",
-        };
+        let position = Position { column: INDENT, removes_to_null: true, ..Position::default() };
         for entry in entries.iter().filter(|entry| entry.diff.is_notable()) {
             self.assignment(&entry.name, width, &entry.diff, position);
         }
@@ -113,13 +106,7 @@ impl DiffWriter<'_> {
     fn block(&mut self, name: &str, block: &Diff, comment: LineComment, column: usize) {
         self.out.sign(column, block.action).put(name);
         let DiffShape::Object(entries) = &block.shape else {
-            let position = Position {
-                column,
-                is_element: false,
-                removes_to_null: false,
-                shows_unchanged: false,
-                ending: "",
-            };
+            let position = Position { column, ..Position::default() };
             self.out.put(" ");
             return self.value(block, position, comment);
         };
