@@ -95,3 +95,33 @@ test("a workspace's zip keeps the digests, and a binary file past the limit is o
   await told(user, "This workspace file left out a.png");
   assert.deepEqual(await user.actions(), { "terraform_data.a": "update" });
 });
+
+test("a link tells that an ignored file was edited, and has no digest to guess its bytes from", async (user) => {
+  const main = `resource "terraform_data" "a" { input = filebase64("pin.key") }
+data "local_file" "pin" { filename = "pin.key" }
+resource "terraform_data" "b" { input = data.local_file.pin.content_base64 }
+`;
+  const version = (last: number) => [
+    folder({ "main.tf": main, ".gitignore": "*.key", "pin.key": binary(last) }),
+  ];
+  await drop(user, "Before", version(1));
+  await told(user, "in Before");
+  await drop(user, "After", version(2));
+  await told(user, "in After");
+  const link = await user.shareLink();
+  const { files, before_files } = JSON.parse(contents(link)).settings.withheld;
+  assert.deepEqual(
+    [before_files, files],
+    [{ "pin.key": { version: "before" } }, { "pin.key": { version: "after" } }],
+  );
+  const reader = await user.openInNewTab(link);
+  assert.deepEqual(await reader.actions(), { "terraform_data.a": "update", "terraform_data.b": "update" });
+});
+
+test("a page that cannot hash still opens a folder, and names the binary file that it leaves out", async (user) => {
+  await user.page.evaluate(() => Object.defineProperty(window, "isSecureContext", { value: false }));
+  const main = 'resource "terraform_data" "a" { input = "logo.png" }\n';
+  await drop(user, "After", [folder({ "main.tf": main, "logo.png": binary(1) })]);
+  await told(user, "came over HTTPS: logo.png");
+  assert.deepEqual(await user.actions(), { "terraform_data.a": "create" });
+});

@@ -4,7 +4,7 @@
  */
 
 import { bundle, unbundle } from "./bundle.ts";
-import { type Digests, digestsOf } from "./digests.ts";
+import { type Digests, digestsOf, isLossy } from "./digests.ts";
 import { Ignored } from "./ignored.ts";
 import { nameOf } from "./paths.ts";
 import { type Entry, onDisk, type TextFile, Tree } from "./tree.ts";
@@ -113,45 +113,36 @@ async function read(
   const files = await tree.files(paths);
   const problems = [];
   const digests: [string, Digests][] = [];
-  const hash = async (path: string) => digests.push([rename(path), await digestsOf(await tree.blob(path))]);
-  const [binary, broken, large]: [string[], string[], string[]] = [[], [], []];
+  /** The names of the files that are left out, by the reason. */
+  const leftOut = new Map<string, string[]>();
+  const leaveOut = (reason: string, name: string) => {
+    const names = leftOut.get(reason) ?? [];
+    leftOut.set(reason, names);
+    names.push(name);
+  };
   for (const path of new Set(paths)) {
-    const [name, entry] = [nameOf(path), tree.entry(path)];
-    const text = await tree.text(path);
-    if (text?.includes("\uFFFD") && root !== null && !isUtf8(await (await tree.blob(path)).arrayBuffer()))
-      await hash(path);
-    if (!entry || text !== null) continue;
+    const [name, entry, text] = [nameOf(path), tree.entry(path), await tree.text(path)];
+    if (!entry || (text !== null && (root === null || !(await isLossy(tree, path, text))))) continue;
     if (entry.brokenLink !== undefined) {
-      broken.push(`\`${name}\` (to \`${entry.brokenLink}\`)`);
+      const reason = "a symbolic link cannot be followed out of the zip or in a circle";
+      leaveOut(reason, `\`${name}\` (to \`${entry.brokenLink}\`)`);
       continue;
     }
     const mayBePlan = tree.wasRead(path) || paths.length === 1;
     const inner = mayBePlan && entry.size < MAX_PLAN_BYTES && (await archive(entry, name).catch(() => null));
-    if (inner && isPlan(inner)) problems.push(conversion(name));
-    else if (root === null) binary.push(`\`${name}\``);
-    else if (tree.hasRoomFor(path)) await hash(path);
-    else large.push(`\`${name}\``);
+    if (inner && isPlan(inner)) {
+      problems.push(conversion(name));
+      continue;
+    }
+    const hashed = root === null ? "only text can be opened" : await digestsOf(tree, path);
+    if (typeof hashed !== "string") digests.push([rename(path), hashed]);
+    else if (text === null) leaveOut(hashed, `\`${name}\``);
   }
   const few = (names: string[]) => names.slice(0, 3).join(", ") + (names.length > 3 ? " and more" : "");
-  if (binary.length > 0) problems.push(`Left out, as only text can be opened: ${few(binary)}.`);
-  if (large.length > 0) problems.push(`Left out, as only 512 MiB can be read: ${few(large)}.`);
-  if (broken.length > 0) {
-    problems.push(
-      `Left out, as a symbolic link cannot be followed out of the zip or in a circle: ${few(broken)}.`,
-    );
-  }
+  for (const [reason, names] of leftOut) problems.push(`Left out, as ${reason}: ${few(names)}.`);
   const renamed = files.map(({ path, text }) => ({ path: rename(path), text }));
   const ignored = (await privateAmong(tree, files)).map(rename);
   return { root, files: renamed, digests: Object.fromEntries(digests), private: ignored, problems };
-}
-
-function isUtf8(bytes: ArrayBuffer): boolean {
-  try {
-    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 const privateAmong = (tree: Tree, files: TextFile[]) => new Ignored(tree).private(files.map((it) => it.path));

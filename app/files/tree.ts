@@ -5,7 +5,7 @@ import { join, nameOf } from "./paths.ts";
 const MAX_FILES = 100_000;
 const MAX_TEXT_BYTES = 64 << 20;
 /** Binary files count too, which are only hashed. */
-const MAX_BYTES = 512 << 20;
+export const MAX_BYTES = 512 << 20;
 /** How much of a file is decoded to see whether it is worth decoding whole. */
 const SAMPLE_BYTES = 8 << 10;
 const KNOWN_BINARY = /\.(zip|jar|gz|tgz|exe|png|jpe?g|pdf)$|(^|\/)terraform-provider-[^/]*$/i;

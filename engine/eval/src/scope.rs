@@ -31,6 +31,11 @@ pub trait Scope {
         None
     }
 
+    /// Whether this is After, and the withheld file at `path` is known to differ from Before's.
+    fn is_edited_file(&self, _path: &str) -> bool {
+        false
+    }
+
     /// For a path at which [`Self::files`] gives nothing: if it may exist all the same, as one that a fetched module is
     /// not allowed to read does, records that as an assumption.
     fn unread_file(&self, _path: &str, _span: Span) -> Option<AssumptionId> {
@@ -80,18 +85,6 @@ pub trait Scope {
 /// Whether the file at `path` exists, but its bytes are not here.
 pub(crate) fn is_withheld(path: &str, scope: &dyn Scope) -> bool {
     scope.withheld_files().is_some_and(|withheld| withheld.contains(path))
-}
-
-/// The digest that was recorded for a withheld file, if there is one for `function`.
-pub(crate) fn recorded_digest(
-    function: &'static str,
-    path: &str,
-    scope: &dyn Scope,
-    span: Span,
-) -> Option<Value> {
-    let value = scope.withheld_files()?.digest(path, function)?;
-    scope.note_read(path, span, FileUse::Digest { function, value: value.into() });
-    Some(value.into())
 }
 
 /// A file or folder that a function asked for and that is not in the workspace.

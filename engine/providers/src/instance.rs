@@ -59,6 +59,11 @@ impl ReadResult {
 pub trait DataFiles: Files {
     /// A file's SHA-256 digest in hexadecimal. A link can carry that in place of the file.
     fn sha256(&self, path: &str) -> Option<EcoString>;
+
+    /// Whether the file's bytes are not here, but are known to differ from Before's.
+    fn is_edited(&self, _path: &str) -> bool {
+        false
+    }
 }
 
 impl InstanceRequest<'_> {

@@ -71,7 +71,7 @@ impl<P: AsRef<str>> FromIterator<(P, BTreeMap<String, String>)> for WithheldFile
 }
 
 impl WithheldFiles {
-    /// The digest that tells whether a file changed.
+    /// The function whose digest an archive takes of each file.
     pub const SHA256: &str = "filesha256";
 
     pub fn contains(&self, path: &str) -> bool {
@@ -83,6 +83,11 @@ impl WithheldFiles {
         self.0.get(path)?.get(function).map(String::as_str)
     }
 
+    /// Whether the digests show that the file at `path` is not the same as in `other`.
+    pub fn differs(&self, other: &Self, path: &str) -> bool {
+        self.0.get(path).zip(other.0.get(path)).is_some_and(|(own, other)| digests_differ(own, other))
+    }
+
     /// The names in a folder of `files` together with the withheld ones, in the form of [`Files::list`].
     pub fn list_with(&self, files: &dyn Files, folder: &str) -> Option<Vec<String>> {
         let Some(withheld) = names_in(&self.0, folder).filter(|names| !names.is_empty()) else {
@@ -91,6 +96,11 @@ impl WithheldFiles {
         let names: BTreeSet<String> = files.list(folder).into_iter().flatten().chain(withheld).collect();
         Some(names.into_iter().collect())
     }
+}
+
+/// Whether some function gave two files different digests.
+pub fn digests_differ(a: &BTreeMap<String, String>, b: &BTreeMap<String, String>) -> bool {
+    a.iter().any(|(function, digest)| b.get(function).is_some_and(|other| other != digest))
 }
 
 /// [`Files::list`] for files that are kept by path.

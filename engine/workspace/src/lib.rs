@@ -22,7 +22,7 @@ mod text_kind;
 mod workspace;
 
 pub use file::File;
-pub use files::{Files, MemoryFiles, Package, WithheldFiles, names_in};
+pub use files::{Files, MemoryFiles, Package, WithheldFiles, digests_differ, names_in};
 pub use input::{Deployment, Existing, Input, InputKind};
 pub use kind::FileKind;
 pub use options::{Flavor, Mode, Side, VariableArgument};

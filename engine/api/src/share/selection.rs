@@ -7,10 +7,14 @@ use planscope_protocol::{Omission, OmissionReason, ShareOptions};
 use planscope_providers::manifest::short_source;
 use planscope_secrets::{InputRole, ScanInput};
 use planscope_workspace::{
-    Digests, File, Prior, Side, Workspace, detect, join_path, kind, without_byte_order_mark,
+    Digests, File, Prior, Side, Withheld, Workspace, detect, digests_differ, join_path, kind,
+    without_byte_order_mark,
 };
 
 use super::modules::{SharedModules, installed_paths};
+
+/// Stands among a file's digests, and differs between the sides if the file does. Links store this name.
+const VERSION: &str = "version";
 
 /// A workspace reduced to what its plan needs. Private files are still here, so that their values count as secrets.
 pub(crate) struct Selection<'p> {
@@ -53,6 +57,9 @@ impl<'p> Selection<'p> {
         let (needs, record) = (needs(plan, &selection.hashed), record(all, plan));
         for side in [Side::After, Side::Before] {
             selection.narrow_withheld_files(side, &needs);
+        }
+        selection.mark_edited_files(&all.settings.withheld);
+        for side in [Side::After, Side::Before] {
             let inputs = input_files(all, side, plan);
             for file in all.files(side) {
                 let path = join_path("", &file.path);
@@ -136,6 +143,19 @@ impl<'p> Selection<'p> {
                     self.workspace.settings.withheld.files_mut(side).insert(path, need.digests.clone());
                 }
                 None => self.omit(side, &path, OmissionReason::Unread),
+            }
+        }
+    }
+
+    /// Where the digests that stay no longer show that a file was edited, says so without one.
+    fn mark_edited_files(&mut self, all: &Withheld) {
+        let kept = &mut self.workspace.settings.withheld;
+        for (path, new) in &mut kept.files {
+            let Some(old) = kept.before_files.get_mut(path) else { continue };
+            let sides = all.before_files.get(path).zip(all.files.get(path));
+            if sides.is_some_and(|(old, new)| digests_differ(old, new)) && !digests_differ(old, new) {
+                old.insert(VERSION.into(), "before".into());
+                new.insert(VERSION.into(), "after".into());
             }
         }
     }

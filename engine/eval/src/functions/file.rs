@@ -10,7 +10,7 @@ use super::encoding::base64;
 use super::glob::Glob;
 use super::signature::Shape::{Bool, Set, Str};
 use super::signature::{Function, Param, function};
-use crate::scope::{is_withheld, recorded_digest};
+use crate::scope::is_withheld;
 use crate::{AbsentFile, OverBudget, Scope};
 
 /// The assumed absolute path of the root module, for `abspath` and `path.cwd`. File functions map paths under it
@@ -131,11 +131,13 @@ pub(super) fn digest(
     span: Span,
 ) -> Result<Option<Value>, OverBudget> {
     let Ok(path) = locate(path) else { return Ok(None) };
-    let Some(bytes) = scope.files().read(&path) else {
-        return Ok(recorded_digest(function, &path, scope, span));
+    let digest = match scope.files().read(&path) {
+        Some(bytes) => {
+            scope.budget().spend(FILE_STEPS + bytes.len() as u64 / FILE_BYTES_PER_STEP, span)?;
+            hash(&bytes)
+        }
+        None => scope.withheld_files().and_then(|files| files.digest(&path, function)).map(Value::from),
     };
-    scope.budget().spend(FILE_STEPS + bytes.len() as u64 / FILE_BYTES_PER_STEP, span)?;
-    let digest = hash(&bytes);
     if let Some(value) = digest.as_ref().and_then(Value::as_string).cloned() {
         scope.note_read(&path, span, FileUse::Digest { function, value });
     }

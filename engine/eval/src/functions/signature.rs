@@ -7,14 +7,14 @@ use std::cell::RefCell;
 
 use ecow::eco_format;
 use itertools::Itertools;
-use planscope_syntax::{Diagnostic, Span, WithheldFiles};
+use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Type, Value, convert};
 
 use super::arguments::{Args, Caller, FunctionError, Outcome};
 use super::cost::{Cost, reading_steps};
 use crate::budget::BYTES_PER_STEP;
 use crate::expression::origin_among;
-use crate::scope::{is_withheld, recorded_digest};
+use crate::scope::is_withheld;
 use crate::{AbsentFile, Flavor, Scope, limits};
 
 /// The functions that return some inputs unchanged, as `lower` does with text that is already in lower case.
@@ -256,9 +256,9 @@ impl Function {
                 let assumption = scope.assume_file(&AbsentFile { path, is_secret, span });
                 let Some(assumption) = assumption else { return Err(error) };
                 scope.budget().spend(reading_steps(given), span)?;
-                // Where the file's digest is known, the result changes when the file does.
-                let digest = recorded_digest(WithheldFiles::SHA256, path, scope, span);
-                let inputs: Vec<Value> = given.iter().cloned().chain(digest).collect();
+                // The stand-in changes with the file. It names no digest, which could give a secret away.
+                let edit = scope.is_edited_file(path).then(|| "edited".into());
+                let inputs: Vec<Value> = given.iter().cloned().chain(edit).collect();
                 let result = self.made_up_result(&inputs).assuming(assumption);
                 Ok(match given.iter().find_map(Value::first_origin) {
                     Some(origin) => Value::unknown(Type::Dynamic, origin.clone()).with_marks(result.marks()),

@@ -2,7 +2,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use md5::Md5;
 use planscope_syntax::{Diagnostic, join_path};
-use planscope_value::{Value, hex};
+use planscope_value::{Marks, Value, hex};
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
@@ -47,10 +47,11 @@ impl SpecialCases for Local {
         Ok(Some(contents(&bytes)))
     }
 
-    /// A file that is known only by its digest gets that for its content, so that the result changes with the file.
+    /// An edited file whose bytes are not here needs other stand-ins than Before's, which follow from its name alone.
     fn approximate(&self, request: &InstanceRequest<'_>, files: &dyn DataFiles) -> Option<Approximation> {
-        let digest = files.sha256(&join_path("", text(request.config, "filename")?))?;
-        Some(Approximation { values: contents(digest.as_bytes()), written: None })
+        let path = Some(join_path("", text(request.config, "filename")?)).filter(|it| files.is_edited(it))?;
+        let made_up = |(name, value): (_, Value)| (name, value.with_marks(&Marks::stand_in(&path)));
+        Some(Approximation { values: contents(b"edited").into_iter().map(made_up).collect(), written: None })
     }
 
     fn file_argument(&self) -> Option<&'static str> {

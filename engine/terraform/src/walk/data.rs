@@ -239,6 +239,10 @@ impl DataFiles for WatchedFiles<'_> {
     fn sha256(&self, path: &str) -> Option<EcoString> {
         file_sha256(path, self.scope, self.header)
     }
+
+    fn is_edited(&self, path: &str) -> bool {
+        self.scope.is_edited_file(path)
+    }
 }
 
 /// Returns `base` with the attributes of `given` in place of its own.

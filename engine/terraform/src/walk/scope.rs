@@ -212,6 +212,11 @@ impl Scope for WalkScope<'_> {
         Some(self.world.options.withheld.files_of(self.world.side()))
     }
 
+    fn is_edited_file(&self, path: &str) -> bool {
+        let withheld = &self.world.options.withheld;
+        self.world.side() == Side::After && withheld.files.differs(&withheld.before_files, path)
+    }
+
     fn note_read(&self, path: &str, span: Span, usage: FileUse) {
         if let (FileUse::Content, Some(redacted)) = (&usage, self.world.redacted) {
             redacted.note_file(path);
